@@ -89,7 +89,9 @@ impl<'a, G: ZeroSumGame> Answer<'a, G> {
             moves.truncate(limit);
             solution.extend(&mut line, line_length).map_err(make_failure)?;
         }
-        let grundy_value = match (!playable.is_scored()).then(|| solution.get_grundy_value(state)) {
+        let grundy_value = match (solution.engine_measure() == minimax_core::MeasureKind::Grundy)
+            .then(|| solution.get_grundy_value(state))
+        {
             Some(Ok(value)) => Some(value),
             _ => playable.compute_grundy_value(state, task.limits).map_err(make_failure)?,
         };

@@ -226,7 +226,7 @@ fn run_engines<G: ZeroSumGame>(
 }
 
 fn convert_to_json(comparison: &Comparison, size: Option<u64>) -> ComparisonJson {
-    let convert_run = |&Run { engine, ref result }: &Run| match result {
+    let convert_run = |&Run { engine, ref result, .. }: &Run| match result {
         Ok(timing) => RunJson::Finished {
             engine,
             margin: timing.value,

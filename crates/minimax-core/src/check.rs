@@ -3,13 +3,15 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    Budget, Bytes, Engine, Error, Meter, Retrograde, Score, Transition, ZeroSumGame,
+    Budget, Engine, Error, Meter, Reservation, Retrograde, Score, Transition, ZeroSumGame,
     budget::estimate_owned_bytes,
-    engine::create_exhaustive_solver,
+    engine::{Mode, create_hashed_solver},
     error::{abridge_moves, catch_panic},
-    game::layout::{check_successor, find_cell},
     solve_game_within,
-    table::HashedTable,
+    table::{
+        HashedTable,
+        numbering::{check_cell, check_descent},
+    },
 };
 
 /// The moves that [`check`] lets the game's own engine examine.
@@ -102,8 +104,13 @@ pub fn check<G: ZeroSumGame>(game: &G) -> Result<Checked, CheckError> {
 /// As for [`check`].
 pub fn check_within<G: ZeroSumGame>(game: &G, budget: &Budget) -> Result<Checked, CheckError> {
     let meter = Meter::start(budget)?;
-    let mut checker =
-        Checker { game, visits: Vec::new(), first_visits: HashedTable::default(), meter };
+    let mut checker = Checker {
+        game,
+        visits: Vec::new(),
+        first_visits: HashedTable::default(),
+        memory: Reservation::default(),
+        meter,
+    };
     // A cycle that leaves a new component on each round repeats no state, so only an engine finds it.
     let trial_budget = budget.clone().limit_moves(TRIAL_MOVE_COUNT);
     let trial = catch_panic(|| solve_game_within(game, &trial_budget).map(drop));
@@ -114,10 +121,7 @@ pub fn check_within<G: ZeroSumGame>(game: &G, budget: &Budget) -> Result<Checked
     let checked = checker.visit_states()?;
     checker.check_values()?;
     if let Err(Error::Panic(message)) = trial {
-        let detail = format!(
-            "the rules panic on a cell that play does not reach ({message}); leave it out with a smaller grid or `with_filter`"
-        );
-        return Err(checker.make_flaw(Flaw::Layout, detail, &root));
+        return Err(checker.make_flaw(Flaw::Layout, message, &root));
     }
     Ok(checked)
 }
@@ -142,6 +146,7 @@ struct Checker<'g, G: ZeroSumGame> {
     /// The index of each state's first visit, and whether an equal state with other `Debug` text
     /// has a visit too.
     first_visits: HashedTable<G::State, (usize, bool)>,
+    memory: Reservation,
     meter: Meter,
 }
 
@@ -156,7 +161,7 @@ impl<G: ZeroSumGame> Checker<'_, G> {
                 &root,
             ));
         }
-        if let Some(Err(error)) = layout.as_ref().map(|layout| find_cell(layout, &root.state)) {
+        if let Some(Err(error)) = layout.as_ref().map(|layout| check_cell(layout, &root.state)) {
             return Err(self.make_flaw(Flaw::Layout, error, &root));
         }
         self.add_visit(root)?;
@@ -174,13 +179,15 @@ impl<G: ZeroSumGame> Checker<'_, G> {
                 let transition = game.transition(&state, &mv);
                 game.check_transition(&state, &transition)
                     .map_err(|error| self.classify_error(error, &self.visits[index]))?;
-                let validity = match &layout {
-                    Some(layout) if game.allows_cycles() => {
-                        find_cell(layout, &transition.next).map(drop)
+                let validity = layout.as_ref().map_or(Ok(()), |layout| {
+                    check_cell(layout, &transition.next)
+                        .map_err(|error| error.with_predecessor(&state))?;
+                    if game.allows_cycles() {
+                        Ok(())
+                    } else {
+                        check_descent(layout, &state, &transition.next)
                     }
-                    Some(layout) => check_successor(layout, &state, &transition.next),
-                    None => Ok(()),
-                };
+                });
                 let visit = Visit { state: transition.next, parent: Some((index, mv)) };
                 validity.map_err(|error| self.classify_error(error, &visit))?;
                 self.add_visit(visit)?;
@@ -211,24 +218,24 @@ impl<G: ZeroSumGame> Checker<'_, G> {
             }
             entry = (first, true);
         }
-        self.first_visits.set_entry(&visit.state, entry, &mut self.meter)?;
+        self.first_visits.set_entry(&visit.state, entry, &self.meter)?;
         self.meter.record_work(1, 0)?;
-        self.meter.reserve_scratch(estimate_owned_bytes(&visit.state))?;
-        Ok(self.meter.push_item(&mut self.visits, visit)?)
+        self.memory.add_bytes(estimate_owned_bytes(&visit.state), &self.meter)?;
+        Ok(self.memory.push_item(&mut self.visits, visit, &self.meter)?)
     }
 
     /// Solves the game, which shows cycles and overflow, and holds each value to the bounds.
     fn check_values(&mut self) -> Result<(), CheckError> {
         self.first_visits = HashedTable::default();
-        self.meter.set_table_bytes(Bytes(0))?;
         let mut solver = match self.game.allows_cycles() {
             true => Retrograde::hashed().create_solver(self.game),
-            false => create_exhaustive_solver(self.game),
+            false => create_hashed_solver::<G, Score>(self.game, Mode::Exhaustive),
         };
         let bounds = self.game.bounds().unwrap_or(Score::MIN..=Score::MAX);
         for visit in &self.visits {
             let value = solver.compute_value(&visit.state, &mut self.meter);
             let value = value.map_err(|error| self.classify_error(error, visit))?;
+            let value = solver.measure().convert_value(value, crate::MeasureKind::Margin);
             if !bounds.contains(&value) {
                 let detail = format!("the value {value} lies outside the bounds {bounds:?}");
                 return Err(self.make_flaw(Flaw::Bounds, detail, visit));

@@ -2,7 +2,7 @@
 
 use std::{
     fmt::Debug,
-    panic::{AssertUnwindSafe, catch_unwind},
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     time::Duration,
 };
 
@@ -65,6 +65,8 @@ pub enum Error {
         predecessor: Option<String>,
         /// The range of each coordinate.
         grid: String,
+        /// The coordinates of the state, as its [`Codec`](crate::Codec) gives them.
+        coordinates: Vec<usize>,
     },
     /// A move of a [`RangeGame`](crate::RangeGame) gives a coordinate that is negative or overflows.
     #[error(
@@ -134,11 +136,28 @@ impl Debug for Error {
     }
 }
 
-/// Runs `task`, and turns a panic into [`Error::Panic`].
+/// Runs `task`, and turns a panic into [`Error::Panic`]. A payload that is not a message is not a
+/// failure of the engine, so it continues to unwind.
 pub(crate) fn catch_panic<T>(task: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     catch_unwind(AssertUnwindSafe(task)).unwrap_or_else(|payload| {
         let literal = payload.downcast_ref::<&str>().map(|&message| message.into());
-        Err(Error::Panic(literal.or(payload.downcast_ref().cloned()).unwrap_or_default()))
+        let message = literal.or_else(|| payload.downcast_ref().cloned());
+        Err(Error::Panic(message.unwrap_or_else(|| resume_unwind(payload))))
+    })
+}
+
+/// Runs `task`, which calls the rules on a cell that play may never reach. A panic names that cell.
+pub(crate) fn name_cell_in_panic<T>(
+    describe_cell: impl FnOnce() -> String,
+    task: impl FnOnce() -> T,
+) -> T {
+    catch_panic(|| Ok(task())).unwrap_or_else(|error| {
+        let message = if let Error::Panic(message) = error { message } else { String::new() };
+        panic!(
+            "{message}, in the rules at the cell {}; if that is not a state of the game, leave it out \
+             with `with_filter` or a smaller grid",
+            describe_cell()
+        )
     })
 }
 

@@ -33,6 +33,7 @@
 //! opponent's. No engine guesses or wraps around, and no game is too deep for the thread's stack. A
 //! cycle that the game does not allow, an overflow or an exceeded [`Budget`] is an [`Error`].
 
+mod adapter;
 mod budget;
 mod check;
 mod compare;
@@ -43,17 +44,25 @@ mod solution;
 mod table;
 mod value;
 
-pub use budget::{Budget, Bytes, Meter, Progress, Stats};
+pub use adapter::{
+    Affine, ClosureGame, ImpartialGame, Moves, PartsMustNotBeAnOption, RangeGame, RangeState,
+    Scored, ScoredMove, Successor, Unscored,
+};
+pub use budget::{Budget, Bytes, Meter, Progress, Reservation, Stats};
 pub use check::{CheckError, Checked, Flaw, check, check_within};
 pub use compare::{Comparison, Run, Timing, compare, compare_engines};
 pub use engine::{
-    AlphaBeta, Engine, Memoized, Retrograde, Solver, Tabulated, Traversal, general_engines,
-    solve_game, solve_game_from, solve_game_within,
+    AlphaBeta, Engine, EngineKind, Memoized, Retrograde, Solver, TableReader, TableStates,
+    Tabulated, Traversal, create_filling_grundy_solver, create_grid_solver, create_grundy_solver,
+    create_table_solver, general_engines, list_table_states, solve_game, solve_game_from,
+    solve_game_within,
 };
 pub use error::Error;
 pub use game::{
-    Affine, ClosureGame, ComponentMove, Grid, GridState, ImpartialGame, Layout, Moves, Player,
-    RangeGame, RangeState, Score, ScoredMove, Transition, ZeroSumGame,
+    CellRange, Codec, ComponentMove, ComponentRules, Grid, GridRules, GridState, Layout,
+    MAX_AXIS_COUNT, MoveSink, NoFilter, NoLayout, Player, RuleError, Score, Shape, Transition,
+    ZeroSumGame,
 };
-pub use solution::{Judgement, Line, Solution, Turn};
-pub use value::{Grundy, Measure, Mex, Outcome, find_winning_moves};
+pub use solution::{Judgement, Line, OwnedSolution, Solution, Turn};
+pub use table::ZeroedCells;
+pub use value::{Grundy, Measure, MeasureKind, Mex, Outcome, find_winning_moves};

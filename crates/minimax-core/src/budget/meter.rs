@@ -1,13 +1,18 @@
 //! The handle through which an engine reports its work.
 
-use super::{Budget, Bytes, Progress, Stats, limits::Limits, memory::MemoryAccount};
+use std::sync::{Arc, atomic::Ordering::Relaxed};
+
+use super::{Budget, Bytes, Progress, Reservation, Stats, limits::Limits, reservation::Account};
 use crate::Error;
 
 /// Holds an engine to its [`Budget`]. Only authors of a [`Solver`](crate::Solver) need it.
 #[derive(Debug)]
 pub struct Meter {
-    pub(super) budget: Budget,
-    pub(super) memory: MemoryAccount,
+    budget: Budget,
+    pub(super) account: Arc<Account>,
+    pub(super) tables: Reservation,
+    /// How often a parallel fill has had to start again on one thread.
+    pub(crate) stall_count: u32,
     limits: Limits,
     stats: Stats,
     /// The completed and the total steps, as last reported.
@@ -22,24 +27,32 @@ impl Meter {
     /// # Errors
     /// If the budget is already cancelled.
     pub fn start(budget: &Budget) -> Result<Self, Error> {
-        let (budget, limits) = (budget.clone(), Limits::start(budget));
-        let (memory, stats) = Default::default();
-        let meter = Self { budget, memory, limits, stats, steps: None, work_until_poll: 1 };
+        let meter = Self {
+            budget: budget.clone(),
+            account: Arc::new(Account { limit: budget.memory.0.into(), ..Account::default() }),
+            tables: Reservation::default(),
+            stall_count: 0,
+            limits: Limits::start(budget),
+            stats: Stats::default(),
+            steps: None,
+            work_until_poll: 1,
+        };
         meter.check_limits().map(|()| meter)
     }
 
-    /// Starts a new call, with a new timeout and no scratch memory.
+    /// Starts a new call, with a new timeout.
     #[inline]
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
         self.limits = Limits::start(&self.budget);
-        (self.memory.scratch, self.steps) = (self.memory.remainder, None);
+        self.steps = None;
         self.schedule_poll();
         self.check_limits()
     }
 
-    /// Replaces the budget with one that has the same memory limit.
+    /// Replaces the budget, which may not lower the memory limit.
     pub(crate) fn set_budget(&mut self, budget: &Budget) {
         self.budget = budget.clone();
+        self.account.limit.store(budget.memory.0, Relaxed);
     }
 
     /// The budget being spent.
@@ -49,7 +62,12 @@ impl Meter {
 
     /// The work so far.
     pub fn get_stats(&self) -> Stats {
-        Stats { bytes: self.memory.peak, ..self.stats }
+        Stats { bytes: Bytes(self.account.peak.load(Relaxed)), ..self.stats }
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        let fraction = self.steps.map(|(done, total)| done as f64 / total.max(1) as f64);
+        Progress { stats: self.get_stats(), fraction }
     }
 
     /// Adds `states` solved and `moves` examined, and polls the limits about once a millisecond.
@@ -78,15 +96,6 @@ impl Meter {
         self.stats.depth = self.stats.depth.max(depth as u64);
     }
 
-    /// Adds the work and the tables of a meter from [`start_remainder`](Self::start_remainder).
-    pub(crate) fn add_remainder(&mut self, remainder: &Self) {
-        self.stats.states += remainder.stats.states;
-        self.stats.moves += remainder.stats.moves;
-        self.stats.depth = self.stats.depth.max(remainder.stats.depth);
-        self.memory.peak = self.memory.peak.max(remainder.memory.peak);
-        self.memory.remainder = Bytes(remainder.memory.tables.0 - self.memory.tables.0);
-    }
-
     /// The states and moves recorded since `earlier`.
     pub(crate) fn count_work_since(&self, earlier: Stats) -> (u64, u64) {
         (self.stats.states - earlier.states, self.stats.moves - earlier.moves)
@@ -102,10 +111,15 @@ impl Meter {
     }
 
     /// A meter for a worker thread, with the same deadline. Only the first reports progress.
-    pub(crate) fn fork_worker(&self, worker_index: usize) -> Self {
+    pub(crate) fn fork_meter(&self, worker_index: usize) -> Self {
         let progress = self.budget.progress.clone().filter(|_| worker_index == 0);
-        let budget = Budget { progress, ..self.budget.clone() };
-        Self { budget, memory: self.memory.clone(), limits: self.limits.clone(), ..*self }
+        Self {
+            budget: Budget { progress, ..self.budget.clone() },
+            account: self.account.clone(),
+            tables: Reservation::default(),
+            limits: self.limits.clone(),
+            ..*self
+        }
     }
 
     /// Reports to the progress hook that `completed` of `total` steps are done.
@@ -138,8 +152,7 @@ impl Meter {
         self.limits.record_poll();
         self.schedule_poll();
         if let Some(hook) = &self.budget.progress {
-            let fraction = self.steps.map(|(done, total)| done as f64 / total.max(1) as f64);
-            hook(Progress { stats: self.get_stats(), fraction });
+            hook(self.progress());
         }
         self.check_limits()
     }

@@ -2,9 +2,9 @@
 
 mod bytes;
 mod limits;
-mod memory;
 mod meter;
 mod owned;
+mod reservation;
 mod statistics;
 
 use std::{
@@ -13,9 +13,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use rayon::ThreadPool;
+
 pub use self::{
     bytes::Bytes,
     meter::Meter,
+    reservation::Reservation,
     statistics::{Progress, Stats},
 };
 pub(crate) use self::{meter::PendingWork, owned::estimate_owned_bytes};
@@ -36,10 +39,11 @@ pub struct Budget {
     time: Option<Duration>,
     /// When the timeout began, if several solves share it.
     start: Option<Instant>,
-    max_move_count: u64,
+    pub(crate) max_move_count: u64,
     cancelled: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     keep_table: bool,
+    pub(crate) thread_pool: Option<Arc<ThreadPool>>,
 }
 
 impl Default for Budget {
@@ -53,6 +57,7 @@ impl Default for Budget {
             cancelled: None,
             progress: None,
             keep_table: false,
+            thread_pool: None,
         }
     }
 }
@@ -87,6 +92,13 @@ impl Budget {
     #[must_use]
     pub fn keep_table(self) -> Self {
         Self { keep_table: true, ..self }
+    }
+
+    /// Runs the general engines on as many threads as `pool` has, instead of rayon's current pool.
+    /// The calling thread is one of them.
+    #[must_use]
+    pub fn thread_pool(self, pool: Arc<ThreadPool>) -> Self {
+        Self { thread_pool: Some(pool), ..self }
     }
 
     /// This budget with a timeout that runs from now, instead of from the start of each solve.

@@ -1,42 +1,44 @@
 //! Why the engines differ, computed from their figures.
 
-use super::{Comparison, Timing};
+use super::Comparison;
+use crate::EngineKind;
 
 impl Comparison {
     /// Sentences that relate the memoized engine's work to the tabulated one's, and the fastest
-    /// engine's to theirs.
+    /// engine's to the runner-up's.
     pub fn explain_differences(&self) -> Vec<String> {
-        let find_run = |prefix| self.iter_finished().find(|(name, _)| name.starts_with(prefix));
-        let (memoized, tabulated) = (find_run("memoized"), find_run("tabulated"));
-        let mut clauses = Vec::new();
-        if let Some(((_, memoized), (_, tabulated))) = memoized.zip(tabulated) {
+        let find_run = |kind| self.iter_finished().find(|(run, _)| run.kind == kind);
+        let tabulated = find_run(EngineKind::Tabulated);
+        let mut sentences = Vec::new();
+        if let Some(((_, memoized), (run, tabulated))) =
+            find_run(EngineKind::Memoized).zip(tabulated)
+        {
             let share = format_share(memoized.stats.states, tabulated.stats.states);
             let depth = group_digits(memoized.stats.depth);
-            clauses.push(format!(
-                "Memoized solved {share} the states that tabulated did, at depths to {depth}."
+            sentences.push(format!(
+                "Memoized solved {share} the states that {} did, at depths to {depth}.",
+                run.engine
             ));
         }
         if let Some((kept, all)) = tabulated.and_then(|(_, timing)| timing.stats.retained_layers) {
-            clauses.push(format!(
+            sentences.push(format!(
                 "Tabulated kept {} of {} layers.",
                 group_digits(kept),
                 group_digits(all)
             ));
         }
-        let get_time = |(_, timing): &(_, &Timing)| timing.time;
-        let fastest = self.iter_finished().min_by_key(get_time);
-        let rivals = memoized.into_iter().chain(tabulated);
-        let rival = rivals
-            .filter(|&(name, _)| fastest.is_some_and(|(best, _)| best != name))
-            .min_by_key(get_time);
-        if let Some(((name, fastest), (rival_name, rival))) = fastest.zip(rival) {
-            let (ratio, share) =
-                (self.ratio(rival), format_share(fastest.stats.moves, rival.stats.moves));
-            clauses.push(format!(
-                "Fastest: {name}, {ratio:.1}× {rival_name}; it examined {share} the moves."
+        let mut ranking: Vec<_> = self.iter_finished().collect();
+        ranking.sort_by_key(|(_, timing)| timing.time);
+        if let [(first, fastest), (second, runner_up), ..] = ranking[..] {
+            let share = format_share(fastest.stats.moves, runner_up.stats.moves);
+            sentences.push(format!(
+                "Fastest: {}, {:.1}× {}; it examined {share} the moves.",
+                first.engine,
+                self.ratio(runner_up),
+                second.engine
             ));
         }
-        clauses
+        sentences
     }
 }
 
@@ -50,7 +52,7 @@ fn format_share(part: u64, whole: u64) -> String {
     }
 }
 
-fn group_digits(number: u64) -> String {
+pub(super) fn group_digits(number: u64) -> String {
     match number {
         ..1000 => number.to_string(),
         _ => format!("{},{:03}", group_digits(number / 1000), number % 1000),

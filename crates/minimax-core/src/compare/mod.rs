@@ -5,8 +5,13 @@ mod text;
 
 use std::time::{Duration, Instant};
 
-use crate::{Budget, Engine, Error, Score, Stats, ZeroSumGame, error::catch_panic};
+use crate::{
+    Budget, Engine, EngineKind, Error, MeasureKind, Meter, Progress, Score, Stats, ZeroSumGame,
+    error::catch_panic,
+};
 
+/// The time that the engines of a comparison share, unless its budget has a timeout.
+const SHARED_TIME: Duration = Duration::from_secs(8);
 /// A solve is repeated until it has run for this long.
 const MIN_TOTAL_TIME: Duration = Duration::from_millis(40);
 /// A solve that takes less than this is timed at least three times.
@@ -18,7 +23,7 @@ const MAX_REPETITIONS: usize = 1000;
 pub struct Comparison {
     /// One for each engine, in the order given.
     pub runs: Vec<Run>,
-    /// Whether the table should point out that the game has no layout, so the general engines hashed.
+    /// Whether the game has no layout for whole states, so that the general engines hashed them.
     pub lacks_layout: bool,
 }
 
@@ -27,6 +32,10 @@ pub struct Comparison {
 pub struct Run {
     /// The engine's name, or that of the method it fell back to.
     pub engine: &'static str,
+    /// Its algorithm.
+    pub kind: EngineKind,
+    /// How far it got, which matters if it was stopped.
+    pub progress: Progress,
     /// Its figures, or why it has none. [`Error::Unfit`] means that it does not apply to the game.
     pub result: Result<Timing, Error>,
 }
@@ -53,39 +62,49 @@ pub struct Timing {
     pub stats: Stats,
 }
 
-/// Runs all the [engines](ZeroSumGame::list_engines) of `game`, each with the default memory and 10
-/// seconds.
+/// Runs all the [engines](ZeroSumGame::list_engines) of `game`, each with the default memory. They
+/// share 8 seconds: each may take half of what the earlier ones have left, and the last all of it.
 pub fn compare<G: ZeroSumGame>(game: &G) -> Comparison {
-    let budget = Budget::default().time(Duration::from_secs(10));
-    let comparison = compare_engines(game, &game.initial_state(), &game.list_engines(), &budget);
-    Comparison { lacks_layout: game.layout().is_none(), ..comparison }
+    compare_engines(game, &game.initial_state(), &game.list_engines(), &Budget::default())
 }
 
-/// Runs `engines` on `game` from `start`, one after another and each with the whole `budget`. An
-/// engine that panics is reported as failed.
+/// Runs `engines` on `game` from `start`, one after another and each with the whole `budget`. If that
+/// has no timeout, they share the time as in [`compare`]. An engine that panics is reported as failed.
 pub fn compare_engines<G: ZeroSumGame>(
     game: &G,
     start: &G::State,
     engines: &[Box<dyn Engine<G>>],
     budget: &Budget,
 ) -> Comparison {
-    let run_engine = |engine: &dyn Engine<G>| {
-        let mut name = engine.name();
-        let result = time_solves(budget, &mut |budget| {
-            let solution =
-                engine.solve_from(game, start.clone(), budget).map_err(|error| match error {
-                    Error::Cycle { .. } if game.allows_cycles() => {
-                        Error::Unfit("it needs a game without cycles".into())
-                    }
-                    error => error,
-                })?;
-            name = solution.get_engine_name();
-            Ok((solution.value(), solution.stats()))
+    let start_time = Instant::now();
+    let run_engine = |(index, engine): (usize, &Box<dyn Engine<G>>)| {
+        let share = SHARED_TIME.saturating_sub(start_time.elapsed())
+            / if index + 1 < engines.len() { 2 } else { 1 };
+        let timeout = budget
+            .time_limit()
+            .unwrap_or(Duration::from_millis(10 * (share.as_millis() as u64 / 10).max(5)));
+        let (mut name, mut progress) =
+            (engine.name(), Progress { stats: Stats::default(), fraction: None });
+        let result = time_solves(&budget.clone().time(timeout), &mut |budget| {
+            let (mut solver, mut meter) = (engine.create_solver(game), Meter::start(budget)?);
+            let result = solver.compute_value(start, &mut meter);
+            (name, progress) = (solver.get_name().unwrap_or(name), meter.progress());
+            match result {
+                Err(Error::Cycle { .. }) if game.allows_cycles() => {
+                    Err(Error::Unfit("it needs a game without cycles".into()))
+                }
+                result => Ok((
+                    solver.measure().convert_value(result?, MeasureKind::Margin),
+                    progress.stats,
+                )),
+            }
         });
-        Run { engine: name, result }
+        Run { engine: name, kind: engine.kind(), progress, result }
     };
-    let runs = engines.iter().map(|engine| run_engine(engine.as_ref())).collect();
-    Comparison { runs, lacks_layout: false }
+    Comparison {
+        runs: engines.iter().enumerate().map(run_engine).collect(),
+        lacks_layout: game.layout().is_none(),
+    }
 }
 
 type Solve<'a> = &'a mut dyn FnMut(&Budget) -> Result<(Score, Stats), Error>;
@@ -98,7 +117,8 @@ fn time_solves(budget: &Budget, solve: Solve) -> Result<Timing, Error> {
     };
     let first = time_solve(budget)?;
     // The repetitions are known to be short, and polling the limits would add to their time.
-    let unpolled = Budget::default().memory(budget.memory_limit().0);
+    let mut unpolled = Budget::default().memory(budget.memory_limit().0);
+    unpolled.thread_pool = budget.thread_pool.clone();
     let (mut times, mut total_time) = (vec![first.time], first.time);
     let min_count = if first.time < MAX_REPEATED_TIME { 3 } else { 1 };
     while times.len() < min_count || total_time < MIN_TOTAL_TIME && times.len() < MAX_REPETITIONS {
@@ -113,8 +133,8 @@ fn time_solves(budget: &Budget, solve: Solve) -> Result<Timing, Error> {
 }
 
 impl Comparison {
-    fn iter_finished(&self) -> impl Iterator<Item = (&'static str, &Timing)> {
-        self.runs.iter().filter_map(|run| Some((run.engine, run.result.as_ref().ok()?)))
+    fn iter_finished(&self) -> impl Iterator<Item = (&Run, &Timing)> {
+        self.runs.iter().filter_map(|run| Some((run, run.result.as_ref().ok()?)))
     }
 
     /// Whether two engines found different values, or one [has failed](Run::has_failed).

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Comparison, Run, Timing};
+use super::{Comparison, Run, Timing, explanation::group_digits};
 use crate::Error;
 
 const HEADINGS: [&str; 8] =
@@ -40,32 +40,55 @@ impl Comparison {
     }
 }
 
+impl Comparison {
+    /// The table: its headings, and then for each engine its name with either its figures or one cell
+    /// that says why it has none.
+    pub fn list_rows(&self) -> Vec<Vec<String>> {
+        let make_row = |Run { engine, result, progress, .. }: &Run| {
+            let cells = match result {
+                Ok(timing) => self.format_cells(timing).into(),
+                Err(Error::Unfit(reason)) => vec![format!("does not apply: {reason}")],
+                Err(error) if error.is_limit() && progress.stats.moves > 0 => {
+                    let [states, moves] =
+                        [progress.stats.states, progress.stats.moves].map(group_digits);
+                    let share = progress.fraction.map_or(String::new(), |part| {
+                        format!(" ({:.0}% of its table)", 100.0 * part)
+                    });
+                    vec![format!(
+                        "stopped: {error}, after {states} states and {moves} moves{share}"
+                    )]
+                }
+                Err(error) if error.is_limit() => vec![format!("stopped: {error}")],
+                Err(error) => vec![format!("failed: {error}")],
+            };
+            [engine.to_string()].into_iter().chain(cells).collect()
+        };
+        let headings = ["engine"].into_iter().chain(HEADINGS).map(String::from).collect();
+        [headings].into_iter().chain(self.runs.iter().map(make_row)).collect()
+    }
+
+    /// The sentences below the table.
+    pub fn list_conclusions(&self) -> Vec<String> {
+        let note = "The general engines have no layout for whole states, so they hash them.";
+        let notes = self.lacks_layout.then(|| note.into()).into_iter();
+        notes.chain([self.format_verdict()]).chain(self.explain_differences()).collect()
+    }
+}
+
 impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name_width = self.runs.iter().map(|run| run.engine.len()).fold(6, usize::max);
-        let mut widths = HEADINGS.map(str::len);
-        for (_, timing) in self.iter_finished() {
-            for (width, cell) in widths.iter_mut().zip(self.format_cells(timing)) {
-                *width = cell.chars().count().max(*width);
-            }
-        }
-        let format_row = |cells: [String; 8]| -> String {
-            cells.iter().zip(widths).map(|(cell, width)| format!(" {cell:>width$}")).collect()
+        let rows = self.list_rows();
+        let measure_column = |column: usize| {
+            let aligned_rows = rows.iter().filter(|row| row.len() > 2 || column == 0);
+            aligned_rows.map(|row| row[column].chars().count()).fold(0, usize::max)
         };
-        writeln!(f, "{:name_width$}{}", "engine", format_row(HEADINGS.map(String::from)))?;
-        for Run { engine, result } in &self.runs {
-            let row = match result {
-                Ok(timing) => format_row(self.format_cells(timing)),
-                Err(Error::Unfit(reason)) => format!(" does not apply: {reason}"),
-                Err(error) if error.is_limit() => format!(" stopped: {error}"),
-                Err(error) => format!(" failed: {error}"),
-            };
-            writeln!(f, "{engine:name_width$}{row}")?;
+        for row in &rows {
+            write!(f, "{:1$}", row[0], measure_column(0))?;
+            for (column, cell) in row.iter().enumerate().skip(1) {
+                write!(f, " {cell:>0$}", measure_column(column))?;
+            }
+            writeln!(f)?;
         }
-        if self.lacks_layout {
-            writeln!(f, "The game has no layout or grid, so the general engines hash its states.")?;
-        }
-        write!(f, "{}", self.format_verdict())?;
-        self.explain_differences().iter().try_for_each(|sentence| write!(f, "\n{sentence}"))
+        write!(f, "{}", self.list_conclusions().join("\n"))
     }
 }

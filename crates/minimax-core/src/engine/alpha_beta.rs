@@ -8,11 +8,11 @@
 //! In a game that is won, drawn or lost, the moves that leave the fewest replies are searched first.
 //! They are the likeliest to win, and the cheapest to prove.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use super::depth_first::{Search, Step, run_search};
 use crate::{
-    Engine, Error, Meter, Score, Solver, Transition, ZeroSumGame,
+    Engine, EngineKind, Error, Meter, Score, Solver, Transition, ZeroSumGame,
     error::Fault,
     table::HashedTable,
     value::{Bounds, Fold},
@@ -34,13 +34,18 @@ impl<G: ZeroSumGame> Engine<G> for AlphaBeta {
         "alpha-beta"
     }
 
+    fn kind(&self) -> EngineKind {
+        EngineKind::AlphaBeta
+    }
+
     fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
-        let bounds = Bounds::from_game::<Score>(game);
-        if bounds.fits_byte() {
-            Box::new(AlphaBetaSolver::<G, i8> { game, bounds, table: HashedTable::default() })
-        } else {
-            Box::new(AlphaBetaSolver::<G, Score> { game, bounds, table: HashedTable::default() })
-        }
+        let (values, intervals) = Default::default();
+        Box::new(AlphaBetaSolver {
+            game,
+            bounds: Bounds::new::<Score>(game.bounds()),
+            values,
+            intervals,
+        })
     }
 
     fn needs_least_memory(&self, _: &G) -> bool {
@@ -48,18 +53,14 @@ impl<G: ZeroSumGame> Engine<G> for AlphaBeta {
     }
 }
 
-struct AlphaBetaSolver<'g, G: ZeroSumGame, T> {
+struct AlphaBetaSolver<'g, G: ZeroSumGame> {
     game: &'g G,
     bounds: Bounds,
-    /// The lower and the upper bound that are proved for each state.
-    table: HashedTable<G::State, [T; 2]>,
+    /// The exact values. In a game that is only won or lost, every value is one.
+    values: HashedTable<G::State, Score>,
+    /// The lower and the upper bound that are proved for each other state.
+    intervals: HashedTable<G::State, [Score; 2]>,
 }
-
-/// An integer that holds every value within the game's bounds.
-trait Bound: Copy + Send + Into<Score> + TryFrom<Score> {}
-
-impl Bound for i8 {}
-impl Bound for Score {}
 
 /// Values from `low` to `high` must be exact. Beyond them, a bound on that side is enough.
 ///
@@ -86,24 +87,20 @@ impl Window {
     }
 }
 
-impl<G: ZeroSumGame, T: Bound> AlphaBetaSolver<'_, G, T> {
-    fn get_exact_value(&self, state: &G::State) -> Option<Score> {
-        let [lower, upper] = self.table.get_entry(state)?.map(T::into);
-        (lower == upper).then_some(lower)
-    }
-}
-
-impl<G: ZeroSumGame, T: Bound> Solver<G> for AlphaBetaSolver<'_, G, T> {
+impl<G: ZeroSumGame> Solver<G> for AlphaBetaSolver<'_, G> {
     fn compute_value(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error> {
-        if let Some(value) = self.get_exact_value(state) {
+        if let Some(value) = self.values.get_entry(state).copied() {
             return Ok(value);
         }
         run_search(self.game, self, state, meter)?;
-        self.get_exact_value(state).ok_or_else(|| Fault::Nondeterministic.make_state_error(state))
+        self.values
+            .get_entry(state)
+            .copied()
+            .ok_or_else(|| Fault::Nondeterministic.make_state_error(state))
     }
 }
 
-impl<G: ZeroSumGame, T: Bound> Search<G> for AlphaBetaSolver<'_, G, T> {
+impl<G: ZeroSumGame> Search<G> for AlphaBetaSolver<'_, G> {
     type Accumulator = Window;
 
     #[inline(always)]
@@ -119,9 +116,9 @@ impl<G: ZeroSumGame, T: Bound> Search<G> for AlphaBetaSolver<'_, G, T> {
         edge: &mut Transition<G::State>,
         solved_value: Option<Score>,
     ) -> Result<Step<Window>, Box<Error>> {
-        let entry = solved_value
-            .map(|value| [value; 2])
-            .or_else(|| Some(self.table.get_entry(&edge.next)?.map(T::into)));
+        let value = solved_value.or_else(|| self.values.get_entry(&edge.next).copied());
+        let entry =
+            value.map(|value| [value; 2]).or_else(|| self.intervals.get_entry(&edge.next).copied());
         let Some([lower, upper]) = entry else {
             return Ok(Step::Unsolved(window.make_successor_window(edge)));
         };
@@ -164,11 +161,9 @@ impl<G: ZeroSumGame, T: Bound> Search<G> for AlphaBetaSolver<'_, G, T> {
         has_moves: bool,
         meter: &mut Meter,
     ) -> Result<Score, Error> {
-        let value = Bounds::WIDEST.finish_state::<Score, G>(
-            self.game,
-            state,
-            has_moves.then_some(&window.best),
-        );
+        let value = Bounds::WIDEST.finish_state::<Score>(has_moves.then_some(&window.best), || {
+            self.game.terminal_payoff(state)
+        });
         let value = value.map_err(|fault| fault.make_state_error(state))?;
         let (lower, upper) = match value {
             // Equal bounds would pass for an exact value, and hide a later move that overflows.
@@ -180,10 +175,11 @@ impl<G: ZeroSumGame, T: Bound> Search<G> for AlphaBetaSolver<'_, G, T> {
         let minimum =
             if self.bounds.minimum > -Score::MAX { self.bounds.minimum } else { Score::MIN };
         let (lower, upper) = (lower.max(minimum), upper.min(self.bounds.maximum));
-        let (true, Ok(lower), Ok(upper)) = (lower <= upper, lower.try_into(), upper.try_into())
-        else {
-            return Err(Fault::OutOfBounds.make_state_error(state));
-        };
-        self.table.set_entry(state, [lower, upper], meter).map(|()| value)
+        match lower.cmp(&upper) {
+            Ordering::Less => self.intervals.set_entry(state, [lower, upper], meter)?,
+            Ordering::Equal => self.values.set_entry(state, lower, meter)?,
+            Ordering::Greater => return Err(Fault::OutOfBounds.make_state_error(state)),
+        }
+        Ok(value)
     }
 }

@@ -8,7 +8,7 @@
 use std::mem::replace;
 
 use super::graph::Graph;
-use crate::{Bytes, Error, Meter, Score, budget::estimate_owned_bytes};
+use crate::{Bytes, Error, Meter, Reservation, Score, table::StateList};
 
 /// How many unsolved successors a first scan queues.
 const BATCH_LENGTH: usize = 64;
@@ -23,6 +23,7 @@ const MAX_BATCHED_DEPTH: usize = 256;
 pub(super) trait Search<G: Graph> {
     /// The moves of a state that are added so far.
     type Accumulator;
+    const MAY_BE_DENSE: bool = false;
 
     /// The accumulator for a state whose exact value is needed.
     fn make_accumulator() -> Self::Accumulator;
@@ -42,6 +43,27 @@ pub(super) trait Search<G: Graph> {
     fn count_accumulator_bytes(_accumulator: &Self::Accumulator) -> Bytes {
         Bytes(0)
     }
+
+    /// The move loop is compiled once for each answer.
+    #[inline(always)]
+    fn has_dense_table(&self) -> bool {
+        false
+    }
+
+    /// Whether a move may be added only after all earlier ones.
+    #[inline(always)]
+    fn is_in_order(&self) -> bool {
+        false
+    }
+
+    /// Fails if a search from the unsolved `successor` is known to fail.
+    #[inline(always)]
+    fn check_successor(&self, _successor: &G::State) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Receives each state on the path to an error.
+    fn record_failure(&mut self, _state: &G::State) {}
 
     /// Whether to call [`order_edges`](Self::order_edges).
     #[inline(always)]
@@ -88,6 +110,7 @@ struct Stack<G: Graph, A> {
     /// Brent's test: a search that enters a cycle repeats it for ever, so it suffices to compare each
     /// state with its ancestor at the last power of two. These are the indexes of those ancestors' edges.
     checkpoints: [usize; usize::BITS as usize],
+    memory: Reservation,
 }
 
 impl<A> Frame<A> {
@@ -103,25 +126,24 @@ pub(super) fn run_search<G: Graph, S: Search<G>>(
     root: &G::State,
     meter: &mut Meter,
 ) -> Result<(), Error> {
-    meter.run_with_scratch(|meter| {
-        let mut stack = Stack {
-            ancestors: Vec::new(),
-            edges: Vec::new(),
-            batch: Vec::new(),
-            checkpoints: [0; _],
-        };
-        let mut path_prefix = match search.is_ordered() {
-            true => {
-                meter.reserve_scratch(estimate_owned_bytes(root)).map(|()| vec![root.clone()])?
+    let mut stack = Stack {
+        ancestors: Vec::new(),
+        edges: Vec::new(),
+        batch: Vec::new(),
+        checkpoints: [0; _],
+        memory: Reservation::default(),
+    };
+    let mut path_prefix = follow_first_moves(graph, search, root, meter)?;
+    while let Some(state) = path_prefix.pop_state() {
+        if let Err(error) = solve_state(graph, search, &path_prefix, &state, &mut stack, meter) {
+            if !error.is_limit() {
+                let path = list_path::<G, _>(&path_prefix, &state, &stack.ancestors, &stack.edges);
+                path.into_iter().for_each(|state| search.record_failure(state));
             }
-            false => follow_first_moves(graph, search, root, meter)?,
-        };
-        while let Some(state) = path_prefix.pop() {
-            solve_state(graph, search, &path_prefix, &state, &mut stack, meter)?;
-            meter.release_scratch(estimate_owned_bytes(&state));
+            return Err(error);
         }
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 /// The chain of first moves from `root` through unsolved states, or only `root` if that is short.
@@ -133,32 +155,31 @@ fn follow_first_moves<G: Graph, S: Search<G>>(
     search: &S,
     root: &G::State,
     meter: &mut Meter,
-) -> Result<Vec<G::State>, Error> {
-    let (mut path_prefix, mut checkpoint) = (Vec::new(), root.clone());
+) -> Result<StateList<G::State>, Error> {
+    let (mut path_prefix, mut checkpoint) = (StateList::default(), root.clone());
     let mut next = Some(root.clone());
-    while let Some(state) = next {
+    while let Some(state) = next.take() {
         // The search proper reports an error or a cycle.
-        next = graph.list_moves(&state).next().and_then(|mv| {
-            let mut edge = graph.make_edge(&state, mv).ok()?;
-            let is_unsolved = matches!(
-                search.add_edge(&state, &mut S::make_accumulator(), &mut edge, None),
-                Ok(Step::Unsolved(_))
-            );
-            is_unsolved.then(|| G::get_successor(&edge).clone())
-        });
+        if let Some(mv) = (!search.is_ordered()).then(|| graph.list_moves(&state).next()).flatten()
+            && let Ok(mut edge) = graph.make_edge(&state, mv)
+            && let Ok(Step::Unsolved(_)) =
+                search.add_edge(&state, &mut S::make_accumulator(), &mut edge, None)
+            && search.check_successor(G::get_successor(&edge)).is_ok()
+        {
+            next = Some(G::get_successor(&edge).clone());
+        }
         if path_prefix.len().is_power_of_two() {
             checkpoint = state.clone();
         }
-        meter.reserve_scratch(estimate_owned_bytes(&state))?;
-        meter.push_item(&mut path_prefix, state)?;
+        path_prefix.push_state(state, meter)?;
         meter.record_overhead(1)?;
-        if next.as_ref() == Some(&checkpoint) {
-            path_prefix.truncate(1);
+        let is_cycle = next.as_ref() == Some(&checkpoint);
+        if is_cycle || next.is_none() && path_prefix.len() < MAX_BATCHED_DEPTH {
+            while path_prefix.len() > 1 {
+                path_prefix.pop_state();
+            }
             break;
         }
-    }
-    if path_prefix.len() < MAX_BATCHED_DEPTH {
-        path_prefix.truncate(1);
     }
     Ok(path_prefix)
 }
@@ -170,7 +191,7 @@ fn solve_state<G: Graph, S: Search<G>>(
     search: &mut S,
     path_prefix: &[G::State],
     root: &G::State,
-    Stack { ancestors, edges, batch, checkpoints }: &mut Stack<G, S::Accumulator>,
+    Stack { ancestors, edges, batch, checkpoints, memory }: &mut Stack<G, S::Accumulator>,
     meter: &mut Meter,
 ) -> Result<(), Error> {
     let (mut frame, mut solved_value) = (Frame::new(S::make_accumulator()), None);
@@ -182,15 +203,20 @@ fn solve_state<G: Graph, S: Search<G>>(
         let state = path_edges.last().map_or(root, G::get_successor);
         if let Some(edge) = queued_edges.last_mut() {
             match search.add_edge(state, &mut frame.accumulator, edge, solved_value.take())? {
-                Step::Added => pop_edges::<G, _>(edges, &mut frame, 1, meter),
+                Step::Added => pop_edges::<G, _>(edges, &mut frame, 1, memory),
                 Step::Cutoff => {
                     let queued_count = frame.queued_count;
-                    pop_edges::<G, _>(edges, &mut frame, queued_count, meter);
+                    pop_edges::<G, _>(edges, &mut frame, queued_count, memory);
                     frame.needs_scan = false;
                 }
                 Step::Unsolved(accumulator) => {
-                    meter.reserve_scratch(S::count_accumulator_bytes(&frame.accumulator))?;
-                    meter.push_item(ancestors, replace(&mut frame, Frame::new(accumulator)))?;
+                    search.check_successor(G::get_successor(edge))?;
+                    memory.add_bytes(S::count_accumulator_bytes(&frame.accumulator), meter)?;
+                    memory.push_item(
+                        ancestors,
+                        replace(&mut frame, Frame::new(accumulator)),
+                        meter,
+                    )?;
                     let (depth, top) = (ancestors.len(), edges.len() - 1);
                     meter.record_depth(path_prefix.len() + depth + 1);
                     let checkpoint = &mut checkpoints[depth.ilog2() as usize];
@@ -198,7 +224,10 @@ fn solve_state<G: Graph, S: Search<G>>(
                         *checkpoint = top;
                     } else if G::get_successor(&edges[*checkpoint]) == G::get_successor(&edges[top])
                     {
-                        return Err(make_cycle_error(graph, path_prefix, root, ancestors, edges));
+                        return Err(make_cycle_error(
+                            graph,
+                            &list_path::<G, _>(path_prefix, root, ancestors, edges),
+                        ));
                     }
                 }
             }
@@ -208,14 +237,20 @@ fn solve_state<G: Graph, S: Search<G>>(
             let old_count = frame.scanned_count;
             let length = old_count.clamp(min_length, max_batch_length);
             while batch.len() < length {
-                meter.push_item(batch, None)?;
+                memory.push_item(batch, None, meter)?;
             }
-            let max_bytes = Bytes(meter.get_free_bytes().0 / BATCH_MEMORY_DIVISOR);
-            let (queued_count, queued_bytes) =
-                scan_edges(graph, search, state, &mut frame, &mut batch[..length], max_bytes)?;
-            meter.reserve_scratch(queued_bytes)?;
+            let max_bytes = Bytes(meter.free_bytes().0 / BATCH_MEMORY_DIVISOR);
+            let free_batch = &mut batch[..length];
+            let (queued_count, queued_bytes) = if const { S::MAY_BE_DENSE }
+                && search.has_dense_table()
+            {
+                scan_edges::<G, S, true>(graph, search, state, &mut frame, free_batch, max_bytes)
+            } else {
+                scan_edges::<G, S, false>(graph, search, state, &mut frame, free_batch, max_bytes)
+            }?;
+            memory.add_bytes(queued_bytes, meter)?;
             for edge in batch[..queued_count].iter_mut().rev().filter_map(Option::take) {
-                meter.push_item(edges, edge)?;
+                memory.push_item(edges, edge, meter)?;
             }
             frame.queued_count = queued_count as u32;
             max_batch_length = max_batch_length.max((2 * queued_count).min(u32::MAX as usize));
@@ -232,7 +267,7 @@ fn solve_state<G: Graph, S: Search<G>>(
             )?);
             meter.record_work(1, 0)?;
             let Some(parent) = ancestors.pop() else { return Ok(()) };
-            meter.release_scratch(S::count_accumulator_bytes(&parent.accumulator));
+            memory.release_bytes(S::count_accumulator_bytes(&parent.accumulator));
             frame = parent;
         }
     }
@@ -243,7 +278,7 @@ fn solve_state<G: Graph, S: Search<G>>(
 ///
 /// It calls nothing and writes only its arguments, so the compiler can hoist the game's reads.
 #[inline(never)]
-fn scan_edges<G: Graph, S: Search<G>>(
+fn scan_edges<G: Graph, S: Search<G>, const IS_DENSE: bool>(
     graph: &G,
     search: &S,
     state: &G::State,
@@ -251,6 +286,7 @@ fn scan_edges<G: Graph, S: Search<G>>(
     batch: &mut [Option<G::Edge>],
     max_bytes: Bytes,
 ) -> Result<(usize, Bytes), Box<Error>> {
+    assert!(search.has_dense_table() == IS_DENSE);
     // Not `skip`, which tests its count on every move.
     let mut moves = graph.list_moves(state);
     if frame.scanned_count > 0 {
@@ -259,11 +295,20 @@ fn scan_edges<G: Graph, S: Search<G>>(
     let mut accumulator = replace(&mut frame.accumulator, S::make_accumulator());
     let scan_length = frame.scanned_count.max(SCAN_LENGTH);
     let (mut remaining_count, mut queued_count, mut queued_bytes) = (scan_length, 0, Bytes(0));
+    let mut is_blocked = false;
     frame.needs_scan = loop {
         let Some(mv) = moves.next() else { break false };
+        let mut edge = match graph.make_edge(state, mv) {
+            // The error stands only if no queued move is a cutoff.
+            Err(_) if is_blocked => break true,
+            edge => edge?,
+        };
         remaining_count -= 1;
-        let mut edge = graph.make_edge(state, mv)?;
-        match search.add_edge(state, &mut accumulator, &mut edge, None)? {
+        let step = match is_blocked {
+            true => Step::Unsolved(S::make_accumulator()),
+            false => search.add_edge(state, &mut accumulator, &mut edge, None)?,
+        };
+        match step {
             Step::Added => {}
             Step::Cutoff => {
                 batch[..queued_count].fill_with(|| None);
@@ -277,6 +322,7 @@ fn scan_edges<G: Graph, S: Search<G>>(
                 if queued_count == batch.len() || queued_bytes > max_bytes {
                     break true;
                 }
+                is_blocked = search.is_in_order();
             }
         }
         if remaining_count == 0 {
@@ -293,30 +339,34 @@ fn pop_edges<G: Graph, A>(
     edges: &mut Vec<G::Edge>,
     frame: &mut Frame<A>,
     edge_count: u32,
-    meter: &mut Meter,
+    memory: &mut Reservation,
 ) {
     let length = edges.len() - edge_count as usize;
     for edge in &edges[length..] {
-        meter.release_scratch(G::estimate_edge_bytes(edge));
+        memory.release_bytes(G::estimate_edge_bytes(edge));
     }
     edges.truncate(length);
     frame.queued_count -= edge_count;
 }
 
-/// Describes the first cycle on a path whose last state also occurs earlier.
+/// The states from the first of `path_prefix` to the one being searched.
 #[cold]
-fn make_cycle_error<G: Graph, A>(
-    graph: &G,
-    path_prefix: &[G::State],
-    root: &G::State,
+fn list_path<'a, G: Graph, A>(
+    path_prefix: &'a [G::State],
+    root: &'a G::State,
     ancestors: &[Frame<A>],
-    edges: &[G::Edge],
-) -> Error {
+    edges: &'a [G::Edge],
+) -> Vec<&'a G::State> {
     let successors = ancestors.iter().scan(0, |edge_count, frame| {
         *edge_count += frame.queued_count as usize;
         Some(G::get_successor(&edges[*edge_count - 1]))
     });
-    let path: Vec<_> = path_prefix.iter().chain([root]).chain(successors).collect();
+    path_prefix.iter().chain([root]).chain(successors).collect()
+}
+
+/// Describes the first cycle on a `path` whose last state also occurs earlier.
+#[cold]
+fn make_cycle_error<G: Graph>(graph: &G, path: &[&G::State]) -> Error {
     let last = path.len() - 1;
     let length = (1..last).find(|length| path[last - length] == path[last]).unwrap_or(last);
     let entry = (0..last - length).take_while(|&depth| path[depth] != path[depth + length]).count();

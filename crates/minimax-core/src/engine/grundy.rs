@@ -4,173 +4,190 @@
 //! mex of its options' values. A depth-first search memoizes one value for each component, so the time
 //! is linear in the options of the reachable components.
 
-use std::{fmt::Debug, hash::Hash};
+use std::{fmt::Debug, marker::PhantomData};
 
 use super::{
     depth_first::{Search, Step, run_search},
     graph::Graph,
+    tabulated::{dense::drive_table, driver::Driver, fill::MoveFiller},
 };
 use crate::{
-    Bytes, ComponentMove, Engine, Error, Grundy, ImpartialGame, Layout, Meter, Mex, Score, Solver,
-    ZeroSumGame, budget::estimate_owned_bytes, error::Fault, find_winning_moves,
-    game::impartial::iter_distinct, table::HashedTable, value::Fold,
+    Bytes, ComponentMove, ComponentRules, Error, GridRules, Grundy, Layout, MeasureKind, Meter,
+    Mex, Score, Solver, TableReader, budget::estimate_owned_bytes, find_winning_moves,
+    table::Table, value::Fold,
 };
 
-pub(crate) struct ComponentGrundy;
-
-impl<C, F, I, L> Engine<ImpartialGame<C, F, I, L>> for ComponentGrundy
-where
-    C: Clone + Ord + Hash + Debug + Send + Sync,
-    F: Fn(C) -> I + Sync,
-    L: Layout<C>,
-    I: IntoIterator<Item: IntoIterator<Item = C>>,
-{
-    fn name(&self) -> &'static str {
-        "grundy"
-    }
-
-    fn create_solver<'g>(
-        &self,
-        game: &'g ImpartialGame<C, F, I, L>,
-    ) -> Box<dyn Solver<ImpartialGame<C, F, I, L>> + 'g> {
-        Box::new(GrundySolver {
-            game,
-            unallocated_grid: game.grid.as_ref(),
-            cells: Vec::new(),
-            values: HashedTable::default(),
-        })
-    }
-
-    fn needs_least_memory(&self, _: &ImpartialGame<C, F, I, L>) -> bool {
-        true
-    }
+/// The solver of the `grundy` engine. It stores the components of `grid` densely if that fits, and
+/// hashes the others.
+pub fn create_grundy_solver<'g, G: ComponentRules>(
+    game: &'g G,
+    grid: Option<impl Layout<G::Component> + 'g>,
+) -> Box<dyn Solver<G> + 'g> {
+    Box::new(GrundySolver { game, table: Table::new(grid), driver: None, is_allocated: false })
 }
 
-struct GrundySolver<'g, C, F, I, L> {
-    game: &'g ImpartialGame<C, F, I, L>,
-    /// The game's grid, until the first solve.
-    unallocated_grid: Option<&'g L>,
-    /// For each cell of the game's grid, its value plus 1, or 0 if it is unsolved.
-    cells: Vec<u32>,
-    /// The values of the components that have no cell.
-    values: HashedTable<C, u64>,
+/// As [`create_grundy_solver`], but it first fills `grid` by `rules`, whose moves are parts.
+pub fn create_filling_grundy_solver<'g, G: ComponentRules>(
+    game: &'g G,
+    grid: impl Layout<G::Component> + 'g,
+    rules: impl GridRules + 'g,
+) -> Box<dyn Solver<G> + 'g> {
+    let driver = Driver::new(Box::new(MoveFiller::<_, Grundy>(rules, PhantomData)), None);
+    Box::new(GrundySolver {
+        game,
+        table: Table::new(Some(grid)),
+        driver: Some(driver),
+        is_allocated: false,
+    })
 }
 
-impl<C: Clone + Eq + Hash, F, I, L: Layout<C>> GrundySolver<'_, C, F, I, L> {
-    /// Allocates the cells, unless they would take over half the budget.
-    fn allocate_cells(&mut self, grid: &L, meter: &mut Meter) -> Result<(), Error> {
-        let length = grid.layers().saturating_mul(grid.width());
-        let bytes = Bytes::of::<u32>(length);
-        if bytes.0 <= meter.get_free_bytes().0 / 2
-            && let Ok(cells) = meter.allocate_zeroed(length)
+struct GrundySolver<'g, G: ComponentRules, L> {
+    game: &'g G,
+    table: Table<G::Component, L>,
+    driver: Option<Driver<'g>>,
+    is_allocated: bool,
+}
+
+impl<G: ComponentRules, L: Layout<G::Component>> GrundySolver<'_, G, L> {
+    #[inline(always)]
+    fn find_value(&self, component: &G::Component) -> Option<Score> {
+        match self
+            .table
+            .dense
+            .as_ref()
+            .and_then(|dense| Some((dense, dense.find_position(component)?)))
         {
-            meter.add_table_bytes(bytes)?;
-            self.cells = cells;
+            Some((dense, position)) => dense.cells.get_value(position),
+            None => self.table.hashed.get_entry(component).copied(),
+        }
+    }
+
+    fn solve_component(
+        &mut self,
+        component: &G::Component,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        if !std::mem::replace(&mut self.is_allocated, true) {
+            // The cells must be able to widen to 4 bytes without discarding their values.
+            let fits = self.table.dense.as_ref().is_some_and(|dense| {
+                Bytes::of::<u64>(dense.shape.cell_count) <= meter.free_bytes()
+            });
+            if !fits || self.table.allocate_table(meter).is_err() {
+                self.table.dense = None;
+            }
+        }
+        if let Some((mut driver, dense)) = self.driver.take().zip(self.table.dense.as_mut())
+            && let Some(position) = dense.find_position(component)
+        {
+            // If this fails, the driver is dropped, so that it never reorders cells that have values.
+            drive_table(dense, |target| driver.prepare_table(target, position, true, meter))?;
+            let end = dense.find_position(component).unwrap_or(0) + 1;
+            let driver = self.driver.insert(driver);
+            drive_table(dense, |target| driver.fill_until(target, end, meter))?;
+        }
+        if self.find_value(component).is_none() {
+            run_search(&Components(self.game), self, component, meter)?;
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn find_cell(&self, component: &C) -> Option<usize> {
-        let grid = self.game.grid.as_ref().filter(|_| L::AXIS_COUNT > 0)?;
-        let (layer, index) = grid.cell(component)?;
-        Some(layer.wrapping_mul(grid.width()).wrapping_add(index))
-            .filter(|&cell| cell < self.cells.len())
-    }
-
-    #[inline(always)]
-    fn find_value(&self, component: &C) -> Option<u64> {
-        match self.find_cell(component) {
-            Some(cell) => u64::from(self.cells[cell]).checked_sub(1),
-            None => self.values.get_entry(component).copied(),
-        }
-    }
-
-    fn sum_values(&self, components: &[C]) -> Option<u64> {
+    fn sum_values(&self, components: &[G::Component]) -> Option<Score> {
         components.iter().try_fold(0, |sum, component| Some(sum ^ self.find_value(component)?))
     }
 }
 
-impl<C, F, I, L> Solver<ImpartialGame<C, F, I, L>> for GrundySolver<'_, C, F, I, L>
-where
-    C: Clone + Ord + Hash + Debug + Send + Sync,
-    F: Fn(C) -> I + Sync,
-    L: Layout<C>,
-    I: IntoIterator<Item: IntoIterator<Item = C>>,
-{
-    fn compute_value(&mut self, components: &Vec<C>, meter: &mut Meter) -> Result<Score, Error> {
-        if let Some(grid) = self.unallocated_grid.take() {
-            self.allocate_cells(grid, meter)?;
-        }
-        for component in components {
-            if self.find_value(component).is_none() {
-                run_search(&Components(self.game), self, component, meter)?;
+impl<G: ComponentRules, L: Layout<G::Component>> Solver<G> for GrundySolver<'_, G, L> {
+    fn compute_value(
+        &mut self,
+        components: &Vec<G::Component>,
+        meter: &mut Meter,
+    ) -> Result<Score, Error> {
+        loop {
+            meter.record_overhead(components.len() as u64)?;
+            if let Some(value) = self.sum_values(components) {
+                return Ok(value);
             }
+            components.iter().try_for_each(|component| self.solve_component(component, meter))?;
         }
-        meter.record_overhead(components.len() as u64)?;
-        Ok(if self.sum_values(components) == Some(0) { -1 } else { 1 })
     }
 
-    fn get_grundy_value(&self, components: &Vec<C>) -> Option<u64> {
-        self.sum_values(components)
+    fn measure(&self) -> MeasureKind {
+        MeasureKind::Grundy
     }
 
     fn list_best_moves<'s>(
         &'s self,
-        components: &'s Vec<C>,
-    ) -> Option<Box<dyn Iterator<Item = ComponentMove<C>> + 's>> {
+        components: &'s Vec<G::Component>,
+    ) -> Option<Box<dyn Iterator<Item = ComponentMove<G::Component>> + 's>> {
         let sum_value = self.sum_values(components)?;
         if sum_value == 0 {
             // In a lost state all moves tie.
             return Some(Box::new(self.game.moves(components)));
         }
-        let values = iter_distinct(components)
-            .filter_map(|component| Some((component, self.find_value(component)?)));
-        Some(Box::new(find_winning_moves(sum_value, values, move |component, target_value| {
-            self.game
-                .list_component_moves(component)
-                .filter(move |mv| self.sum_values(&mv.parts) == Some(target_value))
-        })))
+        let values = components
+            .chunk_by(PartialEq::eq)
+            .filter_map(|equal| Some((&equal[0], self.find_value(&equal[0])? as u64)));
+        Some(Box::new(find_winning_moves(
+            sum_value as u64,
+            values,
+            move |component, target_value| {
+                self.game
+                    .list_component_moves(component)
+                    .filter(move |mv| self.sum_values(&mv.parts) == Some(target_value as Score))
+            },
+        )))
+    }
+
+    fn table(&self) -> Option<&dyn TableReader<G::State>> {
+        Some(self)
+    }
+}
+
+impl<G: ComponentRules, L: Layout<G::Component>> TableReader<Vec<G::Component>>
+    for GrundySolver<'_, G, L>
+{
+    fn get_value(&self, components: &Vec<G::Component>) -> Option<Score> {
+        self.sum_values(components)
+    }
+
+    /// It never completes a table of its own: a game lists the sums that it wants.
+    fn iter_values(&self) -> Box<dyn Iterator<Item = (Vec<G::Component>, Score)> + '_> {
+        Box::new(std::iter::empty())
     }
 }
 
 /// An option whose parts are added up one at a time.
-struct PartialSum<C, P: IntoIterator> {
+struct PartialSum<P: IntoIterator> {
     /// The exclusive or of the parts before `part`.
-    value: u64,
+    value: Score,
     /// The part to add next, until all are added.
-    part: Option<C>,
+    part: Option<P::Item>,
     later_parts: P::IntoIter,
     owned_bytes: Bytes,
 }
 
 /// The graph whose states are single components.
-struct Components<'g, C, F, I, L>(&'g ImpartialGame<C, F, I, L>);
+struct Components<'g, G>(&'g G);
 
-impl<C, F, I, L> Graph for Components<'_, C, F, I, L>
-where
-    C: Clone + Eq + Hash + Debug,
-    F: Fn(C) -> I,
-    I: IntoIterator<Item: IntoIterator<Item = C>>,
-{
-    type State = C;
-    type Move = I::Item;
-    type Edge = PartialSum<C, I::Item>;
+impl<G: ComponentRules> Graph for Components<'_, G> {
+    type State = G::Component;
+    type Move = G::Parts;
+    type Edge = PartialSum<G::Parts>;
 
     #[inline(always)]
-    fn list_moves(&self, component: &C) -> impl Iterator<Item = I::Item> {
-        (self.0.list_options)(component.clone()).into_iter()
+    fn list_moves(&self, component: &G::Component) -> impl Iterator<Item = G::Parts> {
+        self.0.list_options(component)
     }
 
     #[inline(always)]
-    fn make_edge(&self, _: &C, parts: I::Item) -> Result<Self::Edge, Box<Error>> {
+    fn make_edge(&self, _: &G::Component, parts: G::Parts) -> Result<Self::Edge, Box<Error>> {
         let mut later_parts = parts.into_iter();
         let part = later_parts.next();
         Ok(PartialSum { value: 0, owned_bytes: estimate_owned_bytes(&part), part, later_parts })
     }
 
     #[inline(always)]
-    fn get_successor(edge: &Self::Edge) -> &C {
+    fn get_successor(edge: &Self::Edge) -> &G::Component {
         edge.part.as_ref().expect("an unsolved option has a part to add")
     }
 
@@ -179,17 +196,13 @@ where
         edge.owned_bytes
     }
 
-    fn find_move(&self, component: &C, part: &C) -> Option<impl Debug> {
+    fn find_move(&self, component: &G::Component, part: &G::Component) -> Option<impl Debug> {
         self.0.list_component_moves(component).find(|mv| mv.parts.contains(part))
     }
 }
 
-impl<'g, C, F, I, L> Search<Components<'g, C, F, I, L>> for GrundySolver<'g, C, F, I, L>
-where
-    C: Clone + Eq + Hash + Debug,
-    F: Fn(C) -> I,
-    L: Layout<C>,
-    I: IntoIterator<Item: IntoIterator<Item = C>>,
+impl<'g, G: ComponentRules, L: Layout<G::Component>> Search<Components<'g, G>>
+    for GrundySolver<'g, G, L>
 {
     type Accumulator = Mex;
 
@@ -206,38 +219,30 @@ where
     #[inline(always)]
     fn add_edge(
         &self,
-        _: &C,
+        _: &G::Component,
         mex: &mut Mex,
-        edge: &mut PartialSum<C, I::Item>,
+        edge: &mut PartialSum<G::Parts>,
         mut solved_value: Option<Score>,
     ) -> Result<Step<Mex>, Box<Error>> {
         while let Some(part) = &edge.part {
-            let value =
-                solved_value.take().map(Score::unsigned_abs).or_else(|| self.find_value(part));
+            let value = solved_value.take().or_else(|| self.find_value(part));
             let Some(value) = value else { return Ok(Step::Unsolved(Mex::default())) };
             edge.value ^= value;
             edge.part = edge.later_parts.next();
         }
-        mex.insert_value(edge.value);
+        Grundy::add_move(mex, edge.value);
         Ok(Step::Added)
     }
 
     #[inline(always)]
     fn store_state(
         &mut self,
-        component: &C,
+        component: &G::Component,
         mex: &Mex,
         _: bool,
         meter: &mut Meter,
     ) -> Result<Score, Error> {
-        let value = mex.get_value();
-        match self.find_cell(component) {
-            Some(cell) => {
-                self.cells[cell] = u32::try_from(value + 1)
-                    .map_err(|_| Fault::Overflow.make_state_error(component))?
-            }
-            None => self.values.set_entry(component, value, meter)?,
-        }
-        Ok(value as Score)
+        let value = Grundy::get_value(mex);
+        self.table.set_value(component, value, meter).map(|()| value)
     }
 }

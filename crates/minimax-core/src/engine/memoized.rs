@@ -11,11 +11,10 @@ use super::{
     fallback::Fallback,
 };
 use crate::{
-    Budget, Bytes, Engine, Error, Measure, Meter, Score, Solution, Solver, Transition, Traversal,
-    ZeroSumGame,
-    budget::estimate_owned_bytes,
+    Budget, Bytes, Engine, EngineKind, Error, Layout, Measure, MeasureKind, Meter, Score, Solver,
+    TableReader, Transition, Traversal, ZeroSumGame,
     error::Fault,
-    table::{DenseTable, HashedTable, Table},
+    table::{CellSet, StateList, Table},
     value::{Bounds, Fold},
 };
 
@@ -31,41 +30,15 @@ impl Memoized {
     pub fn hashed() -> Self {
         Self { ignores_layout: true }
     }
-
-    pub(super) fn create_measure_solver<'g, G: ZeroSumGame, V: Fold>(
-        self,
-        game: &'g G,
-    ) -> Box<dyn Solver<G> + 'g> {
-        let bounds = Bounds::from_game::<V>(game);
-        let hashed: Box<dyn Solver<G>> = if V::IS_MARGIN && bounds.fits_byte() {
-            Box::new(Memoizer::<G, Score, _>::new(game, bounds, HashedTable::<_, i8>::default()))
-        } else {
-            Box::new(Memoizer::<G, V, _>::new(game, bounds, HashedTable::<_, Score>::default()))
-        };
-        match game.layout().filter(|_| !self.ignores_layout) {
-            Some(layout) => {
-                let dense = Memoizer::<G, V, _>::new(game, bounds, DenseTable::new(layout));
-                Box::new(Fallback::new(
-                    game,
-                    game.layout(),
-                    Box::new(dense),
-                    hashed,
-                    "memoized-hashed",
-                ))
-            }
-            None => hashed,
-        }
-    }
-}
-
-/// A solver that ignores the game's bounds, and so examines every reachable move.
-pub(crate) fn create_exhaustive_solver<G: ZeroSumGame>(game: &G) -> Box<dyn Solver<G> + '_> {
-    Box::new(Memoizer::<G, Score, _>::new(game, Bounds::WIDEST, HashedTable::<_, Score>::default()))
 }
 
 impl<G: ZeroSumGame> Engine<G> for Memoized {
     fn name(&self) -> &'static str {
-        if self.ignores_layout { "memoized-hashed" } else { "memoized" }
+        self.get_traversal_name()
+    }
+
+    fn kind(&self) -> EngineKind {
+        EngineKind::Memoized
     }
 
     fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
@@ -78,14 +51,22 @@ impl<G: ZeroSumGame> Engine<G> for Memoized {
 }
 
 impl Traversal for Memoized {
-    fn measure_from<'g, G: ZeroSumGame, V: Measure>(
+    fn get_traversal_name(&self) -> &'static str {
+        if self.ignores_layout { "memoized-hashed" } else { "memoized" }
+    }
+
+    fn create_measure_solver<'g, G: ZeroSumGame, V: Measure>(
         &self,
         game: &'g G,
-        start: G::State,
-        budget: &Budget,
-    ) -> Result<Solution<'g, G, V>, Error> {
-        let solver = self.create_measure_solver::<G, V>(game);
-        Solution::new(game, Engine::<G>::name(self), solver, start, budget)
+    ) -> Box<dyn Solver<G> + 'g> {
+        let hashed = create_hashed_solver::<G, V>(game, Mode::Fastest);
+        match game.layout().filter(|_| !self.ignores_layout) {
+            None => hashed,
+            layout => {
+                let dense = Box::new(Memoizer::<G, V, _>::new(game, layout, Mode::Fastest));
+                Box::new(Fallback::new(game, game.layout(), dense, hashed, "memoized-hashed"))
+            }
+        }
     }
 
     fn trace_order<G: ZeroSumGame>(
@@ -95,29 +76,89 @@ impl Traversal for Memoized {
         budget: &Budget,
     ) -> Result<Vec<G::State>, Error> {
         // The order does not depend on the kind of table.
-        let table = TracedTable { values: HashedTable::default(), order: Vec::new() };
         let mut memoizer =
-            Memoizer::<G, Score, _>::new(game, Bounds::from_game::<Score>(game), table);
+            Memoizer::<G, Score, _>::new(game, game.layout().filter(|_| false), Mode::Traced);
         memoizer.compute_value(&start, &mut Meter::start(budget)?)?;
-        Ok(memoizer.table.order)
+        Ok(memoizer.order.states)
     }
 }
 
-pub(super) struct Memoizer<'g, G, V, T> {
+pub(crate) fn create_hashed_solver<G: ZeroSumGame, V: Fold>(
+    game: &G,
+    mode: Mode,
+) -> Box<dyn Solver<G> + '_> {
+    // With the type of the game's layout, one compiled search serves both kinds of table.
+    Box::new(Memoizer::<G, V, _>::new(game, game.layout().filter(|_| false), mode))
+}
+
+/// What a search does beside finding values. The modes from `Traced` on list their states in `order`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mode {
+    /// Takes a known cutoff before it searches an earlier move.
+    Fastest,
+    /// Examines the moves strictly in order, as a fill does.
+    InOrder,
+    /// As `Fastest`.
+    Traced,
+    /// Ignores the game's bounds, and so solves every reachable state.
+    Exhaustive,
+    /// As `Exhaustive`, but stores each state's index in `order` instead of a value.
+    Numbering,
+}
+
+pub(super) struct Memoizer<'g, G: ZeroSumGame, V, L> {
     pub(super) game: &'g G,
+    mode: Mode,
     bounds: Bounds,
-    pub(super) table: T,
+    pub(super) table: Table<G::State, L>,
+    pub(super) order: StateList<G::State>,
+    /// The state whose search began `order`, and how many states it reaches once that is known.
+    table_root: Option<(G::State, Option<usize>)>,
+    /// The cells from which a search is known to fail, while those are being recorded.
+    failed_cells: Option<CellSet>,
     measure: PhantomData<fn() -> V>,
 }
 
-impl<'g, G, V, T> Memoizer<'g, G, V, T> {
-    pub(super) fn new(game: &'g G, bounds: Bounds, table: T) -> Self {
-        Self { game, bounds, table, measure: PhantomData }
+impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> Memoizer<'g, G, V, L> {
+    pub(super) fn new(game: &'g G, layout: Option<L>, mode: Mode) -> Self {
+        Self {
+            game,
+            mode,
+            bounds: Bounds::new::<V>(game.bounds().filter(|_| mode < Mode::Exhaustive)),
+            table: Table::new(layout),
+            order: StateList::default(),
+            table_root: None,
+            failed_cells: None,
+            measure: PhantomData,
+        }
     }
-}
 
-impl<G: ZeroSumGame, V: Fold, T: Table<G::State>> Solver<G> for Memoizer<'_, G, V, T> {
-    fn compute_value(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error> {
+    /// Returns whether `state` has a value. A search that fails adds its whole path to `failed_cells`,
+    /// and a later one stops there.
+    pub(super) fn search_unless_failed(
+        &mut self,
+        state: &G::State,
+        failed_cells: &mut CellSet,
+        meter: &mut Meter,
+    ) -> Result<bool, Error> {
+        self.failed_cells = Some(std::mem::take(failed_cells));
+        let result = if self.has_failed(state) {
+            Err(Error::Unfit(String::new()))
+        } else {
+            self.search_state(state, meter)
+        };
+        *failed_cells = self.failed_cells.take().unwrap_or_default();
+        result.map(|_| true).or_else(|error| error.ignore_unless_limit().map(|()| false))
+    }
+
+    #[inline]
+    fn has_failed(&self, state: &G::State) -> bool {
+        self.failed_cells.as_ref().zip(self.table.dense.as_ref()).is_some_and(|(cells, table)| {
+            table.find_position(state).is_some_and(|position| cells.contains_position(position))
+        })
+    }
+
+    fn search_state(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error> {
         if let Some(value) = self.table.get_value(state)? {
             return Ok(value);
         }
@@ -127,8 +168,61 @@ impl<G: ZeroSumGame, V: Fold, T: Table<G::State>> Solver<G> for Memoizer<'_, G, 
     }
 }
 
-impl<G: ZeroSumGame, V: Fold, T: Table<G::State>> Search<G> for Memoizer<'_, G, V, T> {
+impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Solver<G> for Memoizer<'_, G, V, L> {
+    fn compute_value(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error> {
+        // A panic may have left these behind.
+        self.failed_cells = None;
+        if self.mode == Mode::Exhaustive {
+            if self.order.is_empty() {
+                self.table_root = Some((state.clone(), None));
+            }
+            // Another root would add its states among those of an unfinished table.
+            self.table_root.take_if(|(root, length)| length.is_none() && root != state);
+        }
+        let value = self.search_state(state, meter)?;
+        if let Some((_, length @ None)) = &mut self.table_root {
+            *length = Some(self.order.len());
+        }
+        Ok(value)
+    }
+
+    fn measure(&self) -> MeasureKind {
+        V::KIND
+    }
+
+    fn complete_table(&mut self, start: &G::State, meter: &mut Meter) -> Result<bool, Error> {
+        if self.mode != Mode::Exhaustive {
+            return Ok(false);
+        }
+        if self.table_root.as_ref().is_none_or(|(root, _)| root != start) {
+            *self = Self::new(self.game, None, self.mode);
+        }
+        self.compute_value(start, meter).map(|_| true)
+    }
+
+    fn table(&self) -> Option<&dyn TableReader<G::State>> {
+        Some(self)
+    }
+}
+
+impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> TableReader<G::State> for Memoizer<'_, G, V, L> {
+    fn get_value(&self, state: &G::State) -> Option<Score> {
+        self.table.hashed.get_entry(state).copied()
+    }
+
+    fn iter_values(&self) -> Box<dyn Iterator<Item = (G::State, Score)> + '_> {
+        let length = self.table_root.as_ref().and_then(|&(_, length)| length).unwrap_or(0);
+        Box::new(
+            self.order[..length]
+                .iter()
+                .filter_map(|state| Some((state.clone(), self.get_value(state)?))),
+        )
+    }
+}
+
+impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Search<G> for Memoizer<'_, G, V, L> {
     type Accumulator = V::Accumulator;
+    const MAY_BE_DENSE: bool = true;
 
     #[inline(always)]
     fn make_accumulator() -> V::Accumulator {
@@ -138,6 +232,16 @@ impl<G: ZeroSumGame, V: Fold, T: Table<G::State>> Search<G> for Memoizer<'_, G, 
     #[inline(always)]
     fn count_accumulator_bytes(accumulator: &V::Accumulator) -> Bytes {
         V::count_owned_bytes(accumulator)
+    }
+
+    #[inline(always)]
+    fn has_dense_table(&self) -> bool {
+        self.table.dense.is_some()
+    }
+
+    #[inline(always)]
+    fn is_in_order(&self) -> bool {
+        self.mode == Mode::InOrder
     }
 
     #[inline(always)]
@@ -155,10 +259,24 @@ impl<G: ZeroSumGame, V: Fold, T: Table<G::State>> Search<G> for Memoizer<'_, G, 
             solved_value => solved_value,
         };
         let Some(successor_value) = successor_value else { return Ok(Step::Unsolved(V::EMPTY)) };
+        if !self.has_dense_table() && self.mode == Mode::Numbering {
+            return Ok(Step::Added);
+        }
         let value = V::compute_move_value(edge.gain, edge.again, successor_value)
             .map_err(|fault| fault.make_move_error(state, edge.next.clone()))?;
         V::add_move(accumulator, value);
         Ok(if self.bounds.is_cutoff(value) { Step::Cutoff } else { Step::Added })
+    }
+
+    #[inline(always)]
+    fn check_successor(&self, successor: &G::State) -> Result<(), Error> {
+        if self.has_failed(successor) { Err(Error::Unfit(String::new())) } else { Ok(()) }
+    }
+
+    fn record_failure(&mut self, state: &G::State) {
+        if let Some((cells, table)) = self.failed_cells.as_mut().zip(self.table.dense.as_ref()) {
+            table.find_position(state).map(|position| cells.insert_position(position));
+        }
     }
 
     #[inline(always)]
@@ -169,27 +287,21 @@ impl<G: ZeroSumGame, V: Fold, T: Table<G::State>> Search<G> for Memoizer<'_, G, 
         has_moves: bool,
         meter: &mut Meter,
     ) -> Result<Score, Error> {
-        let value =
-            self.bounds.finish_state::<V, G>(self.game, state, has_moves.then_some(accumulator));
-        let value = value.map_err(|fault| fault.make_state_error(state))?;
-        self.table.set_value(state, value, meter).map(|()| value)
-    }
-}
-
-/// A hashed table that also lists its states in the order that they were solved.
-struct TracedTable<S> {
-    values: HashedTable<S, Score>,
-    order: Vec<S>,
-}
-
-impl<S: Clone + Eq + std::hash::Hash + std::fmt::Debug + Send> Table<S> for TracedTable<S> {
-    fn get_value(&self, state: &S) -> Result<Option<Score>, Box<Error>> {
-        self.values.get_value(state)
-    }
-
-    fn set_value(&mut self, state: &S, value: Score, meter: &mut Meter) -> Result<(), Error> {
-        meter.add_table_bytes(estimate_owned_bytes(state))?;
-        meter.push_table_item(&mut self.order, state.clone())?;
-        self.values.set_value(state, value, meter)
+        let value = match self.mode {
+            Mode::Numbering => self.order.len() as Score,
+            _ => self
+                .bounds
+                .finish_state::<V>(has_moves.then_some(accumulator), || {
+                    self.game.terminal_payoff(state)
+                })
+                .map_err(|fault| fault.make_state_error(state))?,
+        };
+        if self.mode >= Mode::Traced {
+            self.order.push_state(state.clone(), meter)?;
+        }
+        self.table
+            .set_value(state, value, meter)
+            .inspect_err(|_| _ = self.order.pop_state())
+            .map(|()| value)
     }
 }

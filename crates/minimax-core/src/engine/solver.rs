@@ -1,17 +1,23 @@
 //! What an engine supplies to a [`Solution`](crate::Solution).
 
-use crate::{Error, Meter, Outcome, Score, ZeroSumGame};
+use crate::{Error, MeasureKind, Meter, Score, ZeroSumGame};
 
 /// An engine at work on one game. It supplies values, and [`Solution`](crate::Solution) derives all
-/// else from them. Every provided method is an optional shortcut.
+/// else from them. Every provided method is optional.
 ///
 /// After an error or a panic in the game, a solver must still give only right answers.
 pub trait Solver<G: ZeroSumGame>: Send {
-    /// The value of `state`, from what is already solved where possible.
+    /// The value of `state` in this solver's [measure](Self::measure), from what is already solved
+    /// where possible.
     ///
     /// # Errors
     /// As for [`Engine::solve`](crate::Engine::solve).
     fn compute_value(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error>;
+
+    /// What its values are. Outcomes and Grundy values also determine margins.
+    fn measure(&self) -> MeasureKind {
+        MeasureKind::Margin
+    }
 
     /// The name to report, if the solver has had to use another method than its engine's.
     fn get_name(&self) -> Option<&'static str> {
@@ -46,20 +52,8 @@ pub trait Solver<G: ZeroSumGame>: Send {
         false
     }
 
-    /// The Grundy value of a solved `state`, if the solver knows it.
-    fn get_grundy_value(&self, _state: &G::State) -> Option<u64> {
-        None
-    }
-
-    /// The outcome of a solved `state`, if the solver knows it. Best moves then win fastest and lose
-    /// slowest.
-    fn get_outcome(&self, _state: &G::State) -> Option<Outcome> {
-        None
-    }
-
-    /// Solves every state of the game's layout or, without one, every state that `start` reaches.
-    /// Returns false if the solver keeps no such table; otherwise it must implement
-    /// [`get_value`](Self::get_value) and [`iter_values`](Self::iter_values).
+    /// Solves every state of the game's table from `start`, for [`table`](Self::table). It must return
+    /// false unless it has exactly the states of [`ZeroSumGame::create_table_solver`].
     ///
     /// # Errors
     /// As for [`compute_value`](Self::compute_value).
@@ -67,19 +61,23 @@ pub trait Solver<G: ZeroSumGame>: Send {
         Ok(false)
     }
 
-    /// The value of `state` in the complete table.
-    fn get_value(&self, _state: &G::State) -> Option<Score> {
+    /// The values that are solved, if the solver keeps a table.
+    fn table(&self) -> Option<&dyn TableReader<G::State>> {
         None
     }
+}
 
-    /// Each state in the complete table, with its value.
-    fn iter_values(&self) -> Option<Box<dyn Iterator<Item = (G::State, Score)> + '_>> {
-        None
-    }
+/// Reads the table of a [`Solver`], in that solver's measure.
+pub trait TableReader<S> {
+    /// The value of `state`, if it is solved.
+    fn get_value(&self, state: &S) -> Option<Score>;
 
-    /// Each state in the complete table whose value is negative, if the solver can list them without
-    /// reading every value.
-    fn iter_losing_states(&self) -> Option<Box<dyn Iterator<Item = G::State> + '_>> {
+    /// Each state of the complete table, with its value.
+    fn iter_values(&self) -> Box<dyn Iterator<Item = (S, Score)> + '_>;
+
+    /// The states of the complete table in which the mover loses, if they can be listed faster than by
+    /// [`iter_values`](Self::iter_values).
+    fn iter_losing_states(&self) -> Option<Box<dyn Iterator<Item = S> + '_>> {
         None
     }
 }

@@ -1,9 +1,6 @@
 //! A dense numbering of states.
 
-use std::fmt::Debug;
-
-use super::grid::MAX_AXIS_COUNT;
-use crate::Error;
+use super::{Codec, Grid, Shape};
 
 /// Maps states to the cells of a table `dp[layer][index]`, such that every move goes to a lower layer.
 ///
@@ -63,31 +60,16 @@ pub trait Layout<State>: Send + Sync {
         usize::MAX
     }
 
-    /// The number of coordinates of a [`Grid`](crate::Grid), and 0 for any other layout. A grid's
-    /// moves need not go to a lower layer, so engines order its cells through the methods below.
-    #[doc(hidden)]
-    const AXIS_COUNT: usize = 0;
-
-    #[doc(hidden)]
-    fn get_axis_length(&self, _axis: usize) -> usize {
-        0
-    }
-
-    #[doc(hidden)]
-    fn get_coordinate(&self, _state: &State, _axis: usize) -> usize {
-        0
-    }
-
-    /// The state at `coordinates`, or `None` if the grid's filter rejects it.
-    #[doc(hidden)]
-    fn make_state(&self, _coordinates: &[usize]) -> Option<State> {
-        None
+    /// The grid that this layout is, if it is one. Engines then ignore its layers, and infer an order
+    /// of its cells from the moves.
+    #[inline(always)]
+    fn grid(&self) -> Option<&Grid<State, impl Codec<State>>> {
+        None::<&Grid<State, NoLayout>>
     }
 }
 
 /// Lets a game be its own layout: `fn layout(&self) -> … { Some(self) }`.
 impl<State, L: Layout<State>> Layout<State> for &L {
-    const AXIS_COUNT: usize = L::AXIS_COUNT;
     #[inline(always)]
     fn layers(&self) -> usize {
         L::layers(self)
@@ -113,16 +95,8 @@ impl<State, L: Layout<State>> Layout<State> for &L {
         L::reach(self)
     }
     #[inline(always)]
-    fn get_axis_length(&self, axis: usize) -> usize {
-        L::get_axis_length(self, axis)
-    }
-    #[inline(always)]
-    fn get_coordinate(&self, state: &State, axis: usize) -> usize {
-        L::get_coordinate(self, state, axis)
-    }
-    #[inline(always)]
-    fn make_state(&self, coordinates: &[usize]) -> Option<State> {
-        L::make_state(self, coordinates)
+    fn grid(&self) -> Option<&Grid<State, impl Codec<State>>> {
+        L::grid(self)
     }
 }
 
@@ -145,93 +119,44 @@ impl<State> Layout<State> for NoLayout {
     }
 }
 
-/// The number of cells in `layer`, which must be less than `layers()`.
-#[inline(always)]
-pub(crate) fn count_cells<S>(layout: &impl Layout<S>, layer: usize) -> usize {
-    layout.width_of(layer).min(layout.width())
-}
-
-/// Every state in the first `layer_count` layers, in the order of their cells.
-pub(crate) fn iter_states<S>(
-    layout: &impl Layout<S>,
-    layer_count: usize,
-) -> impl Iterator<Item = S> {
-    (0..layer_count).flat_map(move |layer| {
-        (0..count_cells(layout, layer)).filter_map(move |index| layout.state(layer, index))
-    })
-}
-
-/// The cell of `state`, if `Layout::state` maps that cell back to `state`.
-#[inline(always)]
-pub(crate) fn get_own_cell<S: Eq, L: Layout<S>>(layout: &L, state: &S) -> Option<(usize, usize)> {
-    layout.cell(state).filter(|&(layer, index)| {
-        if L::AXIS_COUNT > 0 {
-            // By coordinates, because the index wraps in a grid that is too large for any table.
-            let mut coordinates = [0; MAX_AXIS_COUNT];
-            (0..L::AXIS_COUNT)
-                .for_each(|axis| coordinates[axis] = layout.get_coordinate(state, axis));
-            return layout.make_state(&coordinates).is_some();
-        }
-        layer < layout.layers()
-            && index < count_cells(layout, layer)
-            && layout.state(layer, index).is_some_and(|owner| owner == *state)
-    })
-}
-
-/// As [`get_own_cell`], with the reason if there is none.
-#[inline]
-pub(crate) fn find_cell<S: Eq + Debug>(
-    layout: &impl Layout<S>,
-    state: &S,
-) -> Result<(usize, usize), Error> {
-    get_own_cell(layout, state).ok_or_else(|| make_cell_error(layout, state))
-}
-
-/// Why `state` has no cell of its own.
-#[cold]
-pub(crate) fn make_cell_error<S: Debug, L: Layout<S>>(layout: &L, state: &S) -> Error {
-    let (cell, state) = (layout.cell(state), format!("{state:?}"));
-    if L::AXIS_COUNT > 0 {
-        let format_axis = |axis| format!("0..={}", layout.get_axis_length(axis) - 1);
-        let axes = (0..L::AXIS_COUNT).map(format_axis).collect::<Vec<_>>().join(", ");
-        let part = if cell.is_some() { "the filter of the grid" } else { "the grid" };
-        return Error::OutsideGrid { state, predecessor: None, grid: format!("{part} ({axes})") };
+impl<State> Codec<State> for NoLayout {
+    fn axis_count(&self) -> usize {
+        match *self {}
     }
-    let problem = match cell {
-        None => format!("Layout::cell({state}) returned None"),
-        Some((layer, _)) if layer >= layout.layers() => {
-            format!("its layer is {layer}, but Layout::layers() is {}", layout.layers())
-        }
-        Some((layer, index)) if index >= count_cells(layout, layer) => {
-            let width = count_cells(layout, layer);
-            format!("its index is {index}, but the width of layer {layer} is {width}")
-        }
-        Some((layer, index)) => {
-            let owner = layout.state(layer, index);
-            format!(
-                "its cell is ({layer}, {index}), but Layout::state({layer}, {index}) is {owner:?}"
-            )
-        }
-    };
-    Error::Layout { state, problem }
+    fn get_coordinate(&self, _: &State, _: usize) -> usize {
+        match *self {}
+    }
+    fn make_state(&self, _: &[usize]) -> Option<State> {
+        match *self {}
+    }
 }
 
-/// Checks that `successor` has a cell that a move from `state` may read.
-pub(crate) fn check_successor<S: Eq + Debug, L: Layout<S>>(
-    layout: &L,
-    state: &S,
-    successor: &S,
-) -> Result<(), Error> {
-    let (to, _) = find_cell(layout, successor).map_err(|error| error.with_predecessor(state))?;
-    let (from, _) = find_cell(layout, state)?;
-    let problem = match from.saturating_sub(to) {
-        _ if L::AXIS_COUNT > 0 => return Ok(()),
-        0 => "does not go to a lower layer".into(),
-        distance if distance > layout.reach() => {
-            format!("goes down {distance} layers, but Layout::reach() is {}", layout.reach())
-        }
-        _ => return Ok(()),
-    };
-    let problem = format!("the move from {state:?} in layer {from} to layer {to} {problem}");
-    Err(Error::Layout { state: format!("{successor:?}"), problem })
+/// The first coordinate is the layer, and the others form the index.
+impl<S: Send + Sync, C: Codec<S>> Layout<S> for Grid<S, C> {
+    fn layers(&self) -> usize {
+        self.get_axis_length(0)
+    }
+
+    fn width(&self) -> usize {
+        self.list_axis_lengths().skip(1).fold(1, usize::saturating_mul)
+    }
+
+    fn cell(&self, state: &S) -> Option<(usize, usize)> {
+        let add_axis = |index: usize, axis| {
+            let coordinate = self.codec.get_coordinate(state, axis);
+            index.wrapping_mul(self.get_axis_length(axis)).wrapping_add(coordinate)
+        };
+        let index = (1..self.codec.axis_count()).fold(0, add_axis);
+        self.is_within_bounds(state).then(|| (self.codec.get_coordinate(state, 0), index))
+    }
+
+    fn state(&self, layer: usize, index: usize) -> Option<S> {
+        let shape = Shape::new(self.list_axis_lengths());
+        self.codec.make_state(&shape.find_coordinates(layer * self.width() + index))
+    }
+
+    #[inline(always)]
+    fn grid(&self) -> Option<&Grid<S, impl Codec<S>>> {
+        Some(self)
+    }
 }

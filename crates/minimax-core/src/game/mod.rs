@@ -1,28 +1,27 @@
-//! The rules of a game: the trait, and the adapters that implement it from a closure.
+//! The rules of a game, as engines see them.
 
-mod closure;
-pub(crate) mod grid;
-pub(crate) mod impartial;
-pub(crate) mod layout;
+mod components;
+mod grid;
+mod grid_rules;
+mod grid_state;
+mod layout;
 mod player;
-pub(crate) mod range;
-pub(crate) mod scoring;
+mod shape;
 mod transition;
 
 use std::{fmt::Debug, hash::Hash, ops::RangeInclusive};
 
-use self::layout::NoLayout;
 pub use self::{
-    closure::ClosureGame,
-    grid::{Grid, GridState},
-    impartial::{ComponentMove, ImpartialGame},
-    layout::Layout,
+    components::{ComponentMove, ComponentRules},
+    grid::{Codec, Grid, NoFilter},
+    grid_rules::{GridRules, MoveSink, RuleError},
+    grid_state::GridState,
+    layout::{Layout, NoLayout},
     player::Player,
-    range::{Affine, Moves, RangeGame, RangeState},
-    scoring::ScoredMove,
+    shape::{CellRange, MAX_AXIS_COUNT, Shape},
     transition::Transition,
 };
-use crate::{Engine, Error, general_engines};
+use crate::{Engine, Error, Measure, Solver, create_table_solver, general_engines};
 
 /// A gain, a payoff or a margin. A value must lie within `±Score::MAX`, so that it can be negated.
 pub type Score = i64;
@@ -74,6 +73,15 @@ pub trait ZeroSumGame: Sync {
         Self: Sized,
     {
         general_engines(self)
+    }
+
+    /// The solver whose table is this game's table of `V`, whichever engine has solved the game. It
+    /// also answers the queries for which that engine has the wrong measure.
+    fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_>
+    where
+        Self: Sized,
+    {
+        create_table_solver::<Self, V, _>(self, || self.layout())
     }
 
     /// Whether [`moves`](Self::moves) lists `mv`. Override it only where they are too many to scan.

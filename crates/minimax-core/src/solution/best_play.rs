@@ -16,7 +16,7 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
         line: &mut Line<G::State, G::Move>,
         limit: usize,
     ) -> Result<(), Error> {
-        self.meter.restart()?;
+        self.start_query()?;
         if limit == 0 || self.follow_solver_line(line, limit)? {
             return Ok(());
         }
@@ -52,10 +52,9 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
         line: &mut Line<G::State, G::Move>,
         limit: usize,
     ) -> Result<(), Error> {
-        let mut meter = self.meter.start_remainder()?;
         let (mut visited, mut best_moves) = (HashedTable::default(), Vec::new());
         for _ in 0..limit {
-            visited.set_entry(line.end(), (), &mut meter)?;
+            visited.set_entry(line.end(), (), &self.meter)?;
             if !self.play_best_move(line, &mut best_moves)? {
                 break;
             } else if visited.get_entry(line.end()).is_some() {
@@ -74,10 +73,10 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
     ) -> Result<bool, Error> {
         self.list_best_moves(line.end(), 1, best_moves)?;
         let Some(mv) = best_moves.pop() else { return Ok(false) };
-        self.meter.reserve_item(&mut line.turns)?;
+        self.result_memory.reserve_item(&mut line.turns, &self.meter)?;
         if needs_drop::<G::Move>() {
             // A move need not be `Hash`. One that owns memory is taken to be as large as a state.
-            self.meter.reserve_scratch(estimate_owned_bytes(line.end()))?;
+            self.result_memory.add_bytes(estimate_owned_bytes(line.end()), &self.meter)?;
         }
         line.push_move(self.game, mv).map(|()| true)
     }
@@ -95,8 +94,10 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
             move_count += 1;
             if move_count <= limit {
                 let turn = Turn { player: *mover, mv, gain: 0 };
-                result =
-                    self.meter.record_work(0, 1).and_then(|()| self.meter.push_item(turns, turn));
+                result = self
+                    .meter
+                    .record_work(0, 1)
+                    .and_then(|()| self.result_memory.push_item(turns, turn, &self.meter));
             }
             let is_played = move_count <= limit && result.is_ok();
             *mover = if is_played { !*mover } else { *mover };

@@ -2,7 +2,10 @@
 
 use hashbrown::HashMap;
 
-use crate::{Bytes, Error, Measure, Solution, ZeroSumGame, budget::estimate_owned_bytes};
+use crate::{
+    Bytes, Error, Measure, MeasureKind, Outcome, Solution, ZeroSumGame,
+    budget::estimate_owned_bytes, value::Fold,
+};
 
 /// Graphviz cannot lay out many more edges than this for each node.
 const MAX_EDGES_PER_STATE: usize = 24;
@@ -30,7 +33,7 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
         describe_state: impl Fn(&G::State) -> String,
         describe_move: impl Fn(&G::Move) -> String,
     ) -> Result<String, Error> {
-        self.meter.restart()?;
+        self.start_query()?;
         let mut states = vec![self.start().clone()];
         let mut indexes: HashMap<_, _> = [(self.start().clone(), 0)].into();
         let mut dot = String::from("digraph game {\n  node [shape=box];\n");
@@ -44,7 +47,7 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
                 if states.len() < max_states && !indexes.contains_key(&edge.next) {
                     let copy_bytes =
                         Bytes::of::<(G::State, usize)>(2) + estimate_owned_bytes(&edge.next);
-                    self.meter.reserve_scratch(copy_bytes + copy_bytes)?;
+                    self.result_memory.add_bytes(copy_bytes + copy_bytes, &self.meter)?;
                     indexes.insert(edge.next.clone(), states.len());
                     states.push(edge.next.clone());
                 }
@@ -61,13 +64,13 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
                 edges += &format!("  {from} -> {to} [label=\"{label}{gain}{again}\", {style}];\n");
             }
             let label = escape_label(&describe_state(&state));
-            let value = match self.solver.get_outcome(&state) {
-                Some(outcome) => format!("{outcome:?}"),
-                None => format!("{:?}", V::decode_value(value)),
+            let value = match self.solver.measure() {
+                MeasureKind::Outcome => format!("{:?}", Outcome::decode_value(value)),
+                _ => format!("{:?}", V::decode_value(self.convert_value(value))),
             };
             let style = if has_all_moves && moves.next().is_none() { "" } else { ", style=dashed" };
             let node = format!("  {from} [label=\"{label}\\nvalue {value}\"{style}];\n{edges}");
-            self.meter.reserve_scratch(Bytes::of::<u8>(2 * node.len()))?;
+            self.result_memory.add_bytes(Bytes::of::<u8>(2 * node.len()), &self.meter)?;
             dot += &node;
             from += 1;
         }

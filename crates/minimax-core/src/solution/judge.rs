@@ -39,12 +39,13 @@ impl<G: ZeroSumGame> Solution<'_, G> {
     /// # Errors
     /// [`Error::IllegalMove`], or as for any query.
     pub fn judge(&mut self, moves: &[G::Move]) -> Result<Judgements<G>, Error> {
-        self.meter.restart()?;
+        self.start_query()?;
         let mut line = Line::new(self.game, self.start().clone())?;
         let judge = |mv: &G::Move| {
             let (player, state) = (line.mover(), line.end().clone());
             line.play(self.game, mv.clone())?;
-            let (best, value) = (self.prepare_state(&state)?, self.compute_move_value(&state, mv)?);
+            let best = self.prepare_state(&state).map(|best| self.convert_value(best))?;
+            let value = self.compute_move_value(&state, mv)?;
             let mut better = Vec::new();
             self.list_best_moves(&state, usize::from(value < best), &mut better)?;
             let (mv, after) = (mv.clone(), line.end().clone());

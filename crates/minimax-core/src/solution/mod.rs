@@ -4,6 +4,7 @@ mod best_play;
 mod dot;
 mod judge;
 mod line;
+mod owned;
 mod read_out;
 
 use std::{fmt, marker::PhantomData};
@@ -11,9 +12,11 @@ use std::{fmt, marker::PhantomData};
 pub use self::{
     judge::Judgement,
     line::{Line, Turn},
+    owned::OwnedSolution,
 };
 use crate::{
-    Budget, Error, Measure, Meter, Outcome, Score, Solver, Stats, Transition, ZeroSumGame,
+    Budget, Error, Grundy, Measure, MeasureKind, Meter, Outcome, Reservation, Score, Solver, Stats,
+    Transition, ZeroSumGame,
 };
 
 /// A solved game, open to questions about any position.
@@ -28,8 +31,10 @@ pub struct Solution<'g, G: ZeroSumGame, V = Score> {
     engine_name: &'static str,
     solver: Box<dyn Solver<G> + 'g>,
     meter: Meter,
-    /// The solver that holds the complete table, if `solver` keeps none.
-    table_solver: Option<Box<dyn Solver<G> + 'g>>,
+    /// By [`MeasureKind`], the game's table solver, once `solver` has proved not to serve.
+    table_solvers: [Option<Box<dyn Solver<G> + 'g>>; 3],
+    /// For the lists that the current query returns.
+    result_memory: Reservation,
     start: G::State,
     value: Score,
     measure: PhantomData<V>,
@@ -37,7 +42,30 @@ pub struct Solution<'g, G: ZeroSumGame, V = Score> {
 
 #[expect(clippy::missing_errors_doc, reason = "the type's docs say how every query can fail")]
 impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
+    /// `solved_start` is a state and the value that `solver` has found for it.
     pub(crate) fn new(
+        game: &'g G,
+        engine_name: &'static str,
+        solver: Box<dyn Solver<G> + 'g>,
+        solved_start: (G::State, Score),
+        meter: Meter,
+    ) -> Self {
+        let (start, value) = solved_start;
+        let (table_solvers, result_memory, measure) = Default::default();
+        Self {
+            game,
+            engine_name,
+            solver,
+            meter,
+            table_solvers,
+            result_memory,
+            start,
+            value,
+            measure,
+        }
+    }
+
+    pub(crate) fn solve_start(
         game: &'g G,
         engine_name: &'static str,
         mut solver: Box<dyn Solver<G> + 'g>,
@@ -46,22 +74,17 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
     ) -> Result<Self, Error> {
         let mut meter = Meter::start(budget)?;
         let value = solver.compute_value(&start, &mut meter)?;
-        Ok(Self {
-            game,
-            engine_name,
-            solver,
-            meter,
-            table_solver: None,
-            start,
-            value,
-            measure: PhantomData,
-        })
+        Ok(Self::new(game, engine_name, solver, (start, value), meter))
     }
 
-    /// Sets the budget of later queries, which must have the same memory limit.
-    pub(crate) fn with_budget(mut self, budget: &Budget) -> Self {
-        self.meter.set_budget(budget);
-        self
+    /// The game.
+    pub fn game(&self) -> &'g G {
+        self.game
+    }
+
+    /// What the engine computes. Queries for another measure than a margin then need no second solve.
+    pub fn engine_measure(&self) -> MeasureKind {
+        self.solver.measure()
     }
 
     /// The name of the engine that solved the game.
@@ -76,7 +99,7 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
 
     /// The value of the start for the player who moves first.
     pub fn value(&self) -> V {
-        V::decode_value(self.value)
+        V::decode_value(self.convert_value(self.value))
     }
 
     /// The work so far, queries included.
@@ -94,6 +117,29 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
         self.best_moves_at(&self.start.clone())
     }
 
+    /// The opening moves after which the first player wins, in the game's order. In a lost position
+    /// there is none, whereas every move there may tie for best.
+    pub fn winning_moves(&mut self) -> Result<Vec<G::Move>, Error> {
+        self.winning_moves_at(&self.start.clone())
+    }
+
+    /// As [`winning_moves`](Self::winning_moves), from `state`.
+    pub fn winning_moves_at(&mut self, state: &G::State) -> Result<Vec<G::Move>, Error> {
+        self.start_query()?;
+        let (measure, mut moves) = (self.solver.measure(), Vec::new());
+        if measure.convert_value(self.prepare_state(state)?, MeasureKind::Margin) <= 0 {
+            return Ok(moves);
+        } else if measure == MeasureKind::Grundy {
+            return self.best_moves_at(state);
+        }
+        for mv in self.game.moves(state) {
+            if self.compute_move_value(state, &mv)? > 0 {
+                self.result_memory.push_item(&mut moves, mv, &self.meter)?;
+            }
+        }
+        Ok(moves)
+    }
+
     /// A whole game of best play. It takes the first best move at each turn, on every engine.
     pub fn line(&mut self) -> Result<Line<G::State, G::Move>, Error> {
         self.line_at(&self.start.clone())
@@ -101,8 +147,8 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
 
     /// The value of `state` for the player to move there.
     pub fn value_at(&mut self, state: &G::State) -> Result<V, Error> {
-        self.meter.restart()?;
-        self.compute_stored_value(state).map(V::decode_value)
+        self.start_query()?;
+        self.compute_stored_value(state).map(|value| V::decode_value(self.convert_value(value)))
     }
 
     /// As [`move_values`](Self::move_values), from `state`.
@@ -127,12 +173,12 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
         state: &G::State,
         limit: usize,
     ) -> Result<Vec<(G::Move, V)>, Error> {
-        self.meter.restart()?;
+        self.start_query()?;
         self.prepare_state(state)?;
         let mut values = Vec::new();
         for mv in self.game.moves(state).take(limit) {
             let value = V::decode_value(self.compute_move_value(state, &mv)?);
-            self.meter.push_item(&mut values, (mv, value))?;
+            self.result_memory.push_item(&mut values, (mv, value), &self.meter)?;
         }
         Ok(values)
     }
@@ -143,37 +189,43 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
         state: &G::State,
         limit: usize,
     ) -> Result<Vec<G::Move>, Error> {
-        self.meter.restart()?;
+        self.start_query()?;
         let mut best = Vec::new();
         self.list_best_moves(state, limit, &mut best)?;
         Ok(best)
     }
 
-    /// The Grundy value of `state`, if the engine works with Grundy values.
-    ///
-    /// It fails with [`Error::Unfit`] for other engines; [`Traversal::grundy`](crate::Traversal::grundy)
-    /// computes Grundy values by search.
+    /// The Grundy value of `state`. It fails with [`Error::Unfit`] if the game has a gain, an extra
+    /// turn, a cycle or a terminal state that is not a loss for the mover.
     pub fn get_grundy_value(&mut self, state: &G::State) -> Result<u64, Error> {
-        self.value_at(state)?;
-        self.solver
-            .get_grundy_value(state)
-            .ok_or_else(|| self.make_unfit_error("Grundy values", "grundy"))
+        self.compute_measure::<Grundy>(state).map(|value| value.0)
     }
 
-    /// Win, draw or loss at `state` with the distance to the end, if the engine is retrograde analysis.
-    ///
-    /// It fails with [`Error::Unfit`] for other engines; [`Traversal::outcome`](crate::Traversal::outcome)
-    /// computes outcomes by search.
+    /// Win, draw or loss at `state`, with the distance to the end. It fails with [`Error::Unfit`] if
+    /// the game has a gain.
     pub fn get_outcome(&mut self, state: &G::State) -> Result<Outcome, Error> {
-        self.value_at(state)?;
-        self.solver.get_outcome(state).ok_or_else(|| self.make_unfit_error("distances", "outcome"))
+        self.compute_measure(state)
     }
 
-    fn make_unfit_error(&self, subject: &str, method: &str) -> Error {
-        Error::Unfit(format!(
-            "the {} engine has no {subject}; use `Traversal::{method}`",
-            self.get_engine_name()
-        ))
+    fn compute_measure<W: Measure>(&mut self, state: &G::State) -> Result<W, Error> {
+        self.start_query()?;
+        let solver = match self.solver.measure() == W::KIND {
+            true => &mut self.solver,
+            false => self.table_solvers[W::KIND as usize]
+                .get_or_insert_with(|| self.game.create_table_solver::<W>()),
+        };
+        let value = solver.compute_value(state, &mut self.meter);
+        value.map(W::decode_value).map_err(|error| explain_cycle(self.game, error))
+    }
+
+    fn start_query(&mut self) -> Result<(), Error> {
+        self.result_memory.release_bytes(self.result_memory.bytes());
+        self.meter.restart()
+    }
+
+    /// A value of the solver's measure, as one of `V`.
+    fn convert_value(&self, stored: Score) -> Score {
+        self.solver.measure().convert_value(stored, V::KIND)
     }
 
     fn compute_stored_value(&mut self, state: &G::State) -> Result<Score, Error> {
@@ -188,31 +240,36 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
     }
 
     fn compute_move_value(&mut self, state: &G::State, mv: &G::Move) -> Result<Score, Error> {
-        self.evaluate_transition(state, &self.game.transition(state, mv))
+        let (edge, successor_value) = self.solve_successor(state, mv)?;
+        V::compute_move_value(edge.gain, edge.again, self.convert_value(successor_value))
+            .map_err(|fault| fault.make_move_error(&state, &edge.next))
     }
 
-    fn evaluate_transition(
+    /// The transition of `mv`, and the stored value of the state that it leads to.
+    fn solve_successor(
         &mut self,
         state: &G::State,
-        transition: &Transition<G::State>,
-    ) -> Result<Score, Error> {
-        self.game.check_transition(state, transition)?;
+        mv: &G::Move,
+    ) -> Result<(Transition<G::State>, Score), Error> {
+        let edge = self.game.transition(state, mv);
+        self.game.check_transition(state, &edge)?;
         self.meter.record_work(0, 1)?;
-        let successor_value = self.solver.compute_value(&transition.next, &mut self.meter)?;
-        V::compute_move_value(transition.gain, transition.again, successor_value)
-            .map_err(|fault| fault.make_move_error(&state, &transition.next))
+        self.solver.compute_value(&edge.next, &mut self.meter).map(|value| (edge, value))
     }
 
-    /// Whether `mv` is a best move from `state`, whose stored value is `value`.
+    /// Whether `mv` is a best move from `state`, whose stored value is `value`. If the solver knows
+    /// distances, it must also win fastest or lose slowest.
     fn is_best_move(
         &mut self,
         state: &G::State,
         value: Score,
         mv: &G::Move,
     ) -> Result<bool, Error> {
-        let transition = self.game.transition(state, mv);
-        let move_value = self.evaluate_transition(state, &transition)?;
-        Ok(keeps_value::<G, V>(&*self.solver, (state, value), (&transition, move_value)))
+        let (edge, successor_value) = self.solve_successor(state, mv)?;
+        self.solver
+            .measure()
+            .is_best_move(value, &edge, successor_value)
+            .map_err(|fault| fault.make_move_error(&state, &edge.next))
     }
 
     fn list_best_moves(
@@ -225,7 +282,7 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
         if let Some(listed_moves) = self.solver.list_best_moves(state) {
             return listed_moves.take(limit).try_for_each(|mv| {
                 self.meter.record_work(0, 1)?;
-                self.meter.push_item(best_moves, mv)
+                self.result_memory.push_item(best_moves, mv, &self.meter)
             });
         }
         for mv in self.game.moves(state) {
@@ -233,26 +290,21 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
                 break;
             }
             if self.is_best_move(state, value, &mv)? {
-                self.meter.push_item(best_moves, mv)?;
+                self.result_memory.push_item(best_moves, mv, &self.meter)?;
             }
         }
         Ok(())
     }
 }
 
-/// Whether `transition` keeps the value of `state`. If `solver` knows distances, it must also win
-/// fastest or lose slowest.
-fn keeps_value<G: ZeroSumGame, V: Measure>(
-    solver: &dyn Solver<G>,
-    (state, value): (&G::State, Score),
-    (transition, move_value): (&Transition<G::State>, Score),
-) -> bool {
-    V::is_best_move(move_value, value)
-        && solver.get_outcome(state).is_none_or(|outcome| {
-            solver
-                .get_outcome(&transition.next)
-                .is_some_and(|next| next.prepend_move(transition.again) == outcome)
-        })
+/// In a game that allows cycles, only Grundy values can fail at one.
+fn explain_cycle(game: &impl ZeroSumGame, error: Error) -> Error {
+    match error {
+        Error::Cycle { state, .. } if game.allows_cycles() => Error::Unfit(format!(
+            "Grundy values need a game without cycles, but play can return to {state}"
+        )),
+        error => error,
+    }
 }
 
 impl<G: ZeroSumGame, V: Measure> fmt::Debug for Solution<'_, G, V> {

@@ -5,17 +5,20 @@
 
 use std::{
     ops::Range,
-    sync::atomic::{AtomicI8, AtomicI16, AtomicI32, AtomicI64, Ordering::Relaxed},
+    sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64, Ordering::Relaxed},
 };
 
-use zerocopy::{FromBytes, IntoBytes, KnownLayout};
+use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
-use crate::{Bytes, Error, Meter, Score};
+use crate::{Bytes, Error, Meter, Reservation, Score};
 
 const PAGE_BYTES: usize = 4096;
 
-/// The bits of one cell.
-pub(crate) trait Cell: Copy + FromBytes + IntoBytes + Send + Sync {
+/// The bits of one cell: a value less the type's signed minimum, which no value has. Cells are
+/// therefore ordered as their values, with an unsolved one below all others.
+pub(crate) trait Cell:
+    Copy + Ord + FromBytes + IntoBytes + Immutable + KnownLayout + Send + Sync
+{
     type Atomic: FromBytes + IntoBytes + KnownLayout + Sync;
 
     fn decode_value(self) -> Option<Score>;
@@ -26,26 +29,27 @@ pub(crate) trait Cell: Copy + FromBytes + IntoBytes + Send + Sync {
 
     /// A view of `cells` that threads can fill together.
     fn share_cells(cells: &mut [Self]) -> &[Self::Atomic] {
-        let atomics = <[Self::Atomic]>::mut_from_bytes(cells.as_mut_bytes()).ok();
-        atomics.expect("the allocator aligns a table to the size of its cells")
+        match <[Self::Atomic]>::mut_from_bytes(cells.as_mut_bytes()) {
+            Ok(atomics) => atomics,
+            // The allocator aligns every table to the size of its cells, except an empty one.
+            Err(_) => &[],
+        }
     }
 }
 
 macro_rules! implement_cell {
-    ($($integer:ty: $atomic:ty),*) => {$(
-        /// Flipping the sign bit maps the minimum, which no value has, to zero.
-        impl Cell for $integer {
+    ($($unsigned:ty, $signed:ty, $atomic:ty);*) => {$(
+        impl Cell for $unsigned {
             type Atomic = $atomic;
 
             #[inline(always)]
             fn decode_value(self) -> Option<Score> {
-                // The same flip, without a sign extension.
-                (self != 0).then_some((self.cast_unsigned() as Score).wrapping_add(Self::MIN.into()))
+                (self != 0).then_some((self as Score).wrapping_add(<$signed>::MIN.into()))
             }
             #[inline(always)]
             fn encode_value(value: Score) -> Option<Self> {
-                let maximum = Score::from(Self::MAX);
-                (-maximum..=maximum).contains(&value).then_some(value as Self ^ Self::MIN)
+                let maximum = Score::from(<$signed>::MAX);
+                (-maximum..=maximum).contains(&value).then_some((value as $signed ^ <$signed>::MIN) as Self)
             }
             #[inline(always)]
             fn load_cell(atomic: &$atomic) -> Self {
@@ -59,187 +63,198 @@ macro_rules! implement_cell {
     )*};
 }
 
-implement_cell!(i8: AtomicI8, i16: AtomicI16, i32: AtomicI32, i64: AtomicI64);
+implement_cell!(u8, i8, AtomicU8; u16, i16, AtomicU16; u32, i32, AtomicU32; u64, i64, AtomicU64);
 
-/// The cells, in the vector of their width. The other three vectors are empty.
-#[derive(Default)]
-pub(crate) struct Storage(
-    pub(crate) Vec<i8>,
-    pub(crate) Vec<i16>,
-    pub(crate) Vec<i32>,
-    pub(crate) Vec<i64>,
-);
-
-/// Evaluates `$body` with `$cells` bound to the vector in `$storage`, compiled once for each width.
-macro_rules! dispatch_width {
-    ($storage:expr, $cells:ident => $body:expr) => {
-        match $storage {
-            $crate::table::cells::Storage($cells, ..) if !$cells.is_empty() => $body,
-            $crate::table::cells::Storage(_, $cells, ..) if !$cells.is_empty() => $body,
-            $crate::table::cells::Storage(.., $cells, _) if !$cells.is_empty() => $body,
-            $crate::table::cells::Storage(.., $cells) => $body,
+/// Evaluates `$body` with `$cell` bound to the cell at `$index` of the one nonempty array in
+/// `$arrays`. The bounds checks also select the width, which is faster than a jump on each access.
+macro_rules! access_cell {
+    ($arrays:expr, $get:ident, $index:expr, $cell:ident: $width:ident => $body:expr) => {
+        if let Some($cell) = $arrays.0.$get($index) {
+            type $width = u8;
+            $body
+        } else if let Some($cell) = $arrays.1.$get($index) {
+            type $width = u32;
+            $body
+        } else if let Some($cell) = $arrays.2.$get($index) {
+            type $width = u16;
+            $body
+        } else if let Some($cell) = $arrays.3.$get($index) {
+            type $width = u64;
+            $body
+        } else {
+            None
         }
     };
 }
-pub(crate) use dispatch_width;
 
+#[derive(Default)]
 pub(crate) struct Cells {
-    pub(crate) storage: Storage,
-    length: usize,
-    cell_bytes: usize,
+    /// The cells, in the vector of their width; the commonest widths come first.
+    arrays: (Vec<u8>, Vec<u32>, Vec<u16>, Vec<u64>),
+    /// The positions that have a cell.
+    window: Range<usize>,
+    /// The logarithm of a cell's size in bytes.
+    width_shift: u32,
     /// Whether each page may have been written. Only those pages count as used memory.
     touched_pages: Vec<bool>,
-    declared_bytes: Bytes,
-    /// Set when widening had to discard the values. The owner resets it.
-    pub(crate) was_cleared: bool,
+    memory: Reservation,
+    /// The tabulated engine has filled the positions before this one.
+    pub(crate) filled_end: usize,
 }
 
-impl Default for Cells {
-    fn default() -> Self {
-        let (storage, touched_pages) = Default::default();
-        Self {
-            storage,
-            length: 0,
-            cell_bytes: 1,
-            touched_pages,
-            declared_bytes: Bytes(0),
-            was_cleared: false,
-        }
+/// The cells, while threads fill them.
+#[derive(Clone, Copy)]
+pub(crate) struct SharedCells<'a> {
+    arrays: (&'a [AtomicU8], &'a [AtomicU32], &'a [AtomicU16], &'a [AtomicU64]),
+    first_position: usize,
+}
+
+impl SharedCells<'_> {
+    #[inline(always)]
+    pub(crate) fn get_value(&self, position: usize) -> Option<Score> {
+        let index = position.wrapping_sub(self.first_position);
+        access_cell!(self.arrays, get, index, cell: C => C::load_cell(cell).decode_value())
+    }
+
+    /// Returns `None` if `value` does not fit.
+    #[inline(always)]
+    pub(crate) fn store_value(&self, position: usize, value: Score) -> Option<()> {
+        let index = position.wrapping_sub(self.first_position);
+        access_cell!(self.arrays, get, index, cell: C => C::encode_value(value).map(|bits| bits.store_cell(cell)))
     }
 }
 
 impl Cells {
     /// `length` unsolved cells. It is an error if the budget could not hold all of them.
-    pub(crate) fn allocate(length: usize, cell_bytes: usize, meter: &Meter) -> Result<Self, Error> {
-        let total = Bytes((length as u64).saturating_mul(cell_bytes as u64));
-        meter.check_additional_bytes(total)?;
-        let mut storage = Storage::default();
-        match cell_bytes {
-            1 => storage.0 = meter.allocate_zeroed(length)?,
-            2 => storage.1 = meter.allocate_zeroed(length)?,
-            4 => storage.2 = meter.allocate_zeroed(length)?,
-            _ => storage.3 = meter.allocate_zeroed(length)?,
+    fn allocate(length: usize, width_shift: u32, meter: &Meter) -> Result<Self, Error> {
+        let bytes = Bytes((length as u64).saturating_mul(1 << width_shift));
+        meter.check_memory(bytes)?;
+        fn allocate_zeroed<T: FromZeros>(length: usize, meter: &Meter) -> Result<Vec<T>, Error> {
+            T::new_vec_zeroed(length)
+                .map_err(|_| meter.make_allocation_error(Bytes::of::<T>(length)))
         }
-        let touched_pages = meter.allocate_zeroed((length * cell_bytes).div_ceil(PAGE_BYTES))?;
-        Ok(Self { storage, length, cell_bytes, touched_pages, ..Self::default() })
+        let mut cells = Self { window: 0..length, width_shift, ..Self::default() };
+        match width_shift {
+            0 => cells.arrays.0 = allocate_zeroed(length, meter)?,
+            2 => cells.arrays.1 = allocate_zeroed(length, meter)?,
+            1 => cells.arrays.2 = allocate_zeroed(length, meter)?,
+            _ => cells.arrays.3 = allocate_zeroed(length, meter)?,
+        }
+        cells.touched_pages = allocate_zeroed((length << width_shift).div_ceil(PAGE_BYTES), meter)?;
+        Ok(cells)
     }
 
     /// Replaces the cells with `length` unsolved ones of the same width.
-    pub(crate) fn reset_cells(&mut self, length: usize, meter: &mut Meter) -> Result<(), Error> {
-        meter.resize_table(&mut self.declared_bytes, Bytes(0))?;
-        *self = Self { cell_bytes: self.cell_bytes, ..Self::default() };
-        *self = Self::allocate(length, self.cell_bytes, meter)?;
+    pub(crate) fn reset_cells(&mut self, length: usize, meter: &Meter) -> Result<(), Error> {
+        *self = Self { width_shift: self.width_shift, ..Self::default() };
+        *self = Self::allocate(length, self.width_shift, meter)?;
         Ok(())
     }
 
-    pub(crate) fn get_length(&self) -> usize {
-        self.length
+    pub(crate) fn window(&self) -> Range<usize> {
+        self.window.clone()
     }
 
-    /// The value at `index`, or `None` if that cell is unsolved or does not exist.
-    #[inline(always)]
-    pub(crate) fn get_value(&self, index: usize) -> Option<Score> {
-        // The bounds checks also select the width, which is faster than a jump on each read.
-        match &self.storage {
-            Storage(cells, ..) if index < cells.len() => cells[index].decode_value(),
-            Storage(_, cells, ..) if index < cells.len() => cells[index].decode_value(),
-            Storage(.., cells, _) if index < cells.len() => cells[index].decode_value(),
-            Storage(.., cells) => cells.get(index)?.decode_value(),
-        }
+    pub(crate) fn share_cells(&mut self) -> SharedCells<'_> {
+        let (a, b, c, d) = &mut self.arrays;
+        let arrays = (
+            Cell::share_cells(a),
+            Cell::share_cells(b),
+            Cell::share_cells(c),
+            Cell::share_cells(d),
+        );
+        SharedCells { arrays, first_position: self.window.start }
     }
 
-    /// Stores `value` in a page that is already touched. Returns false if it does not fit.
+    /// The value at `position`, or `None` if that cell is unsolved or does not exist.
     #[inline(always)]
-    pub(crate) fn store_value(&mut self, index: usize, value: Score) -> bool {
-        dispatch_width!(&mut self.storage, cells => Cell::encode_value(value).map(|cell| cells[index] = cell).is_some())
+    pub(crate) fn get_value(&self, position: usize) -> Option<Score> {
+        let index = position.wrapping_sub(self.window.start);
+        access_cell!(self.arrays, get, index, cell: C => C::decode_value(*cell))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn set_value(
         &mut self,
-        index: usize,
+        position: usize,
         value: Score,
         meter: &mut Meter,
     ) -> Result<(), Error> {
         loop {
-            if !self.touched_pages[index * self.cell_bytes / PAGE_BYTES] {
-                self.touch_pages(index..index + 1, meter)?;
+            let index = position - self.window.start;
+            if !self.touched_pages[(index << self.width_shift) / PAGE_BYTES] {
+                self.touch_pages(position..position + 1, meter)?;
             }
-            if self.store_value(index, value) {
+            let result = access_cell!(self.arrays, get_mut, index, cell: C => C::encode_value(value).map(|bits| *cell = bits));
+            if result.is_some() {
                 return Ok(());
             }
             self.widen_cells(value, meter)?;
         }
     }
 
-    /// The first of `indexes` whose cell is unsolved.
-    pub(crate) fn find_unsolved(&self, indexes: Range<usize>) -> Option<usize> {
-        let start = indexes.start;
-        let offset = dispatch_width!(&self.storage, cells => {
-            // `contains` is vectorised, and `position` is not.
-            let cells = &cells[indexes];
-            cells.contains(&0).then(|| cells.iter().position(|&cell| cell == 0))?
-        });
-        offset.map(|offset| start + offset)
+    /// Whether a cell is unsolved.
+    pub(crate) fn has_unsolved_cell(&self) -> bool {
+        let (a, b, c, d) = &self.arrays;
+        a.contains(&0) || b.contains(&0) || c.contains(&0) || d.contains(&0)
     }
 
-    /// Declares the memory of `cells`, before they are written through [`Self::storage`].
+    /// Declares the memory of `positions`, before they are written through [`SharedCells`].
     pub(crate) fn touch_pages(
         &mut self,
-        cells: Range<usize>,
-        meter: &mut Meter,
+        positions: Range<usize>,
+        meter: &Meter,
     ) -> Result<(), Error> {
-        let (start, end) = (cells.start * self.cell_bytes, cells.end * self.cell_bytes);
+        let [start, end] = [positions.start, positions.end]
+            .map(|position| (position - self.window.start) << self.width_shift);
         let pages = &mut self.touched_pages[start / PAGE_BYTES..end.div_ceil(PAGE_BYTES)];
         let new_page_count = pages.iter().filter(|&&is_touched| !is_touched).count();
-        let total = self.declared_bytes + Bytes::of::<[u8; PAGE_BYTES]>(new_page_count);
-        let total = total.min(Bytes::of::<u8>(self.length * self.cell_bytes));
-        meter.resize_table(&mut self.declared_bytes, total)?;
+        let total = self.memory.bytes() + Bytes::of::<[u8; PAGE_BYTES]>(new_page_count);
+        self.memory
+            .set_bytes(total.min(Bytes::of::<u8>(self.window.len() << self.width_shift)), meter)?;
         pages.fill(true);
         Ok(())
     }
 
     /// Widens the cells until `value` fits. If the budget cannot hold the old and the new cells
-    /// together, it discards the values and sets [`Self::was_cleared`].
+    /// together, it discards the values.
     #[cold]
     pub(crate) fn widen_cells(&mut self, value: Score, meter: &mut Meter) -> Result<(), Error> {
-        let fits = |&cell_bytes: &usize| value.unsigned_abs() < 1 << (8 * cell_bytes - 1);
-        let cell_bytes = [2, 4].into_iter().find(fits).unwrap_or(8);
-        let Ok(mut wider) = Self::allocate(self.length, cell_bytes, meter) else {
-            let added_bytes =
-                Bytes::of::<u8>(self.length.saturating_mul(cell_bytes)).0 - self.declared_bytes.0;
-            meter.check_additional_bytes(Bytes(added_bytes))?;
-            self.cell_bytes = cell_bytes;
-            let result = self.reset_cells(self.length, meter);
-            self.was_cleared = true;
-            return result;
+        let fits = |&shift: &u32| value.unsigned_abs() < 1 << ((8 << shift) - 1);
+        let width_shift = [1, 2].into_iter().find(fits).unwrap_or(3);
+        let length = self.window.len();
+        let Ok(mut wider) = Self::allocate(length, width_shift, meter) else {
+            meter.check_memory(Bytes(((length as u64) << width_shift) - self.memory.bytes().0))?;
+            self.width_shift = width_shift;
+            return self.reset_cells(length, meter);
         };
-        let result = self.copy_values(&mut wider, meter);
-        if result.is_ok() {
-            wider.was_cleared = self.was_cleared;
-            std::mem::swap(self, &mut wider);
-        }
-        meter.resize_table(&mut wider.declared_bytes, Bytes(0)).and(result)
-    }
-
-    fn copy_values(&self, target: &mut Self, meter: &mut Meter) -> Result<(), Error> {
-        let page_length = PAGE_BYTES / self.cell_bytes;
+        (wider.window, wider.filled_end) = (self.window(), self.filled_end);
+        let page_length = PAGE_BYTES >> self.width_shift;
         for page in (0..self.touched_pages.len()).filter(|&page| self.touched_pages[page]) {
             meter.record_overhead(page_length as u64)?;
-            for index in page * page_length..(page + 1) * page_length {
-                if let Some(value) = self.get_value(index) {
-                    target.set_value(index, value, meter)?;
+            for position in (self.window.start + page * page_length..).take(page_length) {
+                if let Some(value) = self.get_value(position) {
+                    wider.set_value(position, value, meter)?;
                 }
             }
         }
+        *self = wider;
         Ok(())
     }
 
-    /// Moves the cells of `kept` to the front, and makes all others unsolved.
-    pub(crate) fn slide_cells(&mut self, kept: Range<usize>) {
-        dispatch_width!(&mut self.storage, cells => {
-            cells.copy_within(kept.clone(), 0);
-            cells[kept.len()..].fill(0);
-        });
+    /// Moves the window forward, so that it retains only its last `kept_count` cells.
+    pub(crate) fn slide_window(&mut self, kept_count: usize) {
+        fn slide_array(cells: &mut [impl Cell], distance: usize) {
+            if let Some(kept_count) = cells.len().checked_sub(distance) {
+                cells.copy_within(distance.., 0);
+                cells[kept_count..].as_mut_bytes().fill(0);
+            }
+        }
+        let distance = self.window.len() - kept_count;
+        slide_array(&mut self.arrays.0, distance);
+        slide_array(&mut self.arrays.1, distance);
+        slide_array(&mut self.arrays.2, distance);
+        slide_array(&mut self.arrays.3, distance);
+        self.window = self.window.start + distance..self.window.end.saturating_add(distance);
     }
 }

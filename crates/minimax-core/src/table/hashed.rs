@@ -1,21 +1,20 @@
-//! A hash table of states that stays within the budget.
+//! Collections of states that stay within the budget.
 
-use std::{fmt::Debug, hash::Hash};
+use std::{hash::Hash, ops::Deref};
 
 use hashbrown::HashMap;
 
-use super::Table;
-use crate::{Bytes, Error, Meter, Score, budget::estimate_owned_bytes, error::Fault};
+use crate::{Bytes, Error, Meter, Reservation, budget::estimate_owned_bytes};
 
 pub(crate) struct HashedTable<S, T> {
     entries: HashMap<S, T>,
-    /// The memory of the buckets and of what the states own, as declared to the meter.
-    declared_bytes: Bytes,
+    /// For the buckets, and for what the states own.
+    memory: Reservation,
 }
 
 impl<S, T> Default for HashedTable<S, T> {
     fn default() -> Self {
-        Self { entries: HashMap::new(), declared_bytes: Bytes(0) }
+        Self { entries: HashMap::new(), memory: Reservation::default() }
     }
 }
 
@@ -25,54 +24,54 @@ impl<S: Clone + Eq + Hash, T> HashedTable<S, T> {
         self.entries.get(state)
     }
 
-    #[inline(always)]
-    pub(crate) fn set_entry(
-        &mut self,
-        state: &S,
-        entry: T,
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
+    #[inline]
+    pub(crate) fn set_entry(&mut self, state: &S, entry: T, meter: &Meter) -> Result<(), Error> {
         if self.entries.len() == self.entries.capacity() {
-            self.grow_buckets(meter)?;
+            // The bucket count doubles, and the old buckets live until their entries have moved.
+            let old_bytes = Bytes(self.entries.allocation_size() as u64);
+            self.memory.allocate(old_bytes + old_bytes, meter, &mut || {
+                self.entries.try_reserve(1).is_ok()
+            })?;
+            self.memory.release_bytes(Bytes(3 * old_bytes.0));
+            self.memory.add_bytes(Bytes(self.entries.allocation_size() as u64), meter)?;
         }
         let owned_bytes = estimate_owned_bytes(state);
-        if owned_bytes > Bytes(0) {
-            meter.check_additional_bytes(owned_bytes)?;
-        }
-        if self.entries.insert(state.clone(), entry).is_none() && owned_bytes > Bytes(0) {
-            let total = self.declared_bytes + owned_bytes;
-            meter.resize_table(&mut self.declared_bytes, total)?;
+        self.memory.add_bytes(owned_bytes, meter)?;
+        if self.entries.insert(state.clone(), entry).is_some() {
+            self.memory.release_bytes(owned_bytes);
         }
         Ok(())
     }
+}
 
-    #[cold]
-    fn grow_buckets(&mut self, meter: &mut Meter) -> Result<(), Error> {
-        // The bucket count doubles, and the old buckets live until their entries have moved.
-        let old_bytes = self.entries.allocation_size() as u64;
-        let (total, new_bytes) = (self.declared_bytes, Bytes(2 * old_bytes));
-        meter.resize_table(&mut self.declared_bytes, total + new_bytes)?;
-        let result =
-            self.entries.try_reserve(1).map_err(|_| meter.make_allocation_error(new_bytes));
-        let added_bytes = Bytes(self.entries.allocation_size() as u64 - old_bytes);
-        meter.resize_table(&mut self.declared_bytes, total + added_bytes).and(result)
+pub(crate) struct StateList<S> {
+    pub(crate) states: Vec<S>,
+    memory: Reservation,
+}
+
+impl<S> Default for StateList<S> {
+    fn default() -> Self {
+        Self { states: Vec::new(), memory: Reservation::default() }
     }
 }
 
-/// `T` is `i8` if the game's bounds fit one, and otherwise `Score`.
-impl<S, T> Table<S> for HashedTable<S, T>
-where
-    S: Clone + Eq + Hash + Debug + Send,
-    T: Copy + Send + Into<Score> + TryFrom<Score>,
-{
-    #[inline(always)]
-    fn get_value(&self, state: &S) -> Result<Option<Score>, Box<Error>> {
-        Ok(self.get_entry(state).map(|&value| value.into()))
+impl<S: Hash> StateList<S> {
+    #[inline]
+    pub(crate) fn push_state(&mut self, state: S, meter: &Meter) -> Result<(), Error> {
+        self.memory.add_bytes(estimate_owned_bytes(&state), meter)?;
+        self.memory.push_item(&mut self.states, state, meter)
     }
 
-    #[inline(always)]
-    fn set_value(&mut self, state: &S, value: Score, meter: &mut Meter) -> Result<(), Error> {
-        let entry = value.try_into().map_err(|_| Fault::OutOfBounds.make_state_error(state))?;
-        self.set_entry(state, entry, meter)
+    #[inline]
+    pub(crate) fn pop_state(&mut self) -> Option<S> {
+        self.states.pop().inspect(|state| self.memory.release_bytes(estimate_owned_bytes(state)))
+    }
+}
+
+impl<S> Deref for StateList<S> {
+    type Target = [S];
+
+    fn deref(&self) -> &[S] {
+        &self.states
     }
 }

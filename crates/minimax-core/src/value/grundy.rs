@@ -1,6 +1,6 @@
 //! Grundy values: the minimum excluded value, and the winning moves of a sum.
 
-use super::Fold;
+use super::{Fold, MeasureKind};
 use crate::{Bytes, Score, error::Fault};
 
 /// The Grundy value of a state in an impartial game. It is 0 exactly where the mover loses.
@@ -68,6 +68,7 @@ pub fn find_winning_moves<C, I: IntoIterator>(
 impl Fold for Grundy {
     type Accumulator = Mex;
     const EMPTY: Mex = Mex { small_values: 0, large_values: Vec::new() };
+    const KIND: MeasureKind = MeasureKind::Grundy;
 
     #[inline]
     fn compute_terminal_value(payoff: Score) -> Result<Score, Fault> {
@@ -103,15 +104,6 @@ impl Fold for Grundy {
     }
 
     fn decode_value(stored: Score) -> Self {
-        Self(stored.unsigned_abs())
-    }
-
-    fn is_best_move(move_value: Score, state_value: Score) -> bool {
-        // In a lost state all moves tie.
-        move_value == 0 || state_value == 0
-    }
-
-    fn is_loss(stored: Score) -> bool {
-        stored == 0
+        Self(stored.cast_unsigned())
     }
 }

@@ -3,16 +3,15 @@
 //! Each is a fold over the state's moves, so the memoized and tabulated engines serve all three.
 
 mod grundy;
-mod margin;
 mod outcome;
 
-use std::fmt::Debug;
+use std::{fmt::Debug, ops::RangeInclusive};
 
 pub use self::{
     grundy::{Grundy, Mex, find_winning_moves},
     outcome::Outcome,
 };
-use crate::{Bytes, Score, ZeroSumGame, error::Fault};
+use crate::{Bytes, Score, Transition, error::Fault};
 
 /// What a solution says about a state: a margin ([`Score`]), an [`Outcome`] or a [`Grundy`] value.
 pub trait Measure: Fold + Copy + Debug + PartialEq {}
@@ -21,7 +20,55 @@ impl Measure for Score {}
 impl Measure for Outcome {}
 impl Measure for Grundy {}
 
-/// Folds the moves of a state into its value. Tables store every measure as a `Score`.
+/// A [`Measure`] as a value. Tables and solvers store every measure as a [`Score`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeasureKind {
+    /// A margin, stored as it is.
+    Margin,
+    /// An [`Outcome`]. A win is stored as `Score::MAX` less its distance, a loss as the negative of
+    /// that, and a draw as 0. The largest is then the fastest win or the slowest loss.
+    Outcome,
+    /// A [`Grundy`] value, stored as its bits.
+    Grundy,
+}
+
+impl MeasureKind {
+    /// Whether values of this kind determine those of `other`.
+    pub(crate) fn determines(self, other: Self) -> bool {
+        self == other || other == Self::Margin
+    }
+
+    /// `stored` as a value of `target`, which this kind determines.
+    #[inline]
+    pub(crate) fn convert_value(self, stored: Score, target: Self) -> Score {
+        match (self, target) {
+            (Self::Outcome, Self::Margin) => stored.signum(),
+            (Self::Grundy, Self::Margin) => 1 - 2 * Score::from(stored == 0),
+            _ => stored,
+        }
+    }
+
+    /// Whether `edge` is a best move from a state of `value` to one of `successor_value`.
+    pub(crate) fn is_best_move<S>(
+        self,
+        value: Score,
+        edge: &Transition<S>,
+        successor_value: Score,
+    ) -> Result<bool, Fault> {
+        Ok(match self {
+            Self::Margin => {
+                Score::compute_move_value(edge.gain, edge.again, successor_value)? == value
+            }
+            Self::Outcome => {
+                Outcome::compute_move_value(edge.gain, edge.again, successor_value)? == value
+            }
+            // In a lost state all moves tie.
+            Self::Grundy => successor_value == 0 || value == 0,
+        })
+    }
+}
+
+/// Folds the moves of a state into its value.
 pub trait Fold: Sized + 'static {
     /// The moves added so far.
     type Accumulator;
@@ -33,8 +80,7 @@ pub trait Fold: Sized + 'static {
         Bytes(0)
     }
 
-    /// Whether values are margins, to which the game's `bounds` apply.
-    const IS_MARGIN: bool = false;
+    const KIND: MeasureKind;
 
     fn compute_terminal_value(payoff: Score) -> Result<Score, Fault>;
     fn compute_move_value(gain: Score, again: bool, successor_value: Score)
@@ -43,13 +89,42 @@ pub trait Fold: Sized + 'static {
     /// The value of a state, once all its moves are added.
     fn get_value(accumulator: &Self::Accumulator) -> Score;
     fn decode_value(stored: Score) -> Self;
+}
 
-    fn is_best_move(move_value: Score, state_value: Score) -> bool {
-        move_value == state_value
+impl Fold for Score {
+    type Accumulator = Score;
+    const EMPTY: Score = Score::MIN;
+    const KIND: MeasureKind = MeasureKind::Margin;
+
+    #[inline(always)]
+    fn compute_terminal_value(payoff: Score) -> Result<Score, Fault> {
+        Ok(payoff)
     }
 
-    fn is_loss(stored: Score) -> bool {
-        stored < 0
+    #[inline(always)]
+    fn compute_move_value(
+        gain: Score,
+        again: bool,
+        successor_value: Score,
+    ) -> Result<Score, Fault> {
+        // No value is `Score::MIN`, so the negation is exact.
+        let opponent_value = if again { successor_value.wrapping_neg() } else { successor_value };
+        gain.checked_sub(opponent_value).ok_or(Fault::Overflow)
+    }
+
+    #[inline(always)]
+    fn add_move(best: &mut Score, move_value: Score) {
+        *best = move_value.max(*best);
+    }
+
+    #[inline(always)]
+    fn get_value(best: &Score) -> Score {
+        *best
+    }
+
+    #[inline(always)]
+    fn decode_value(stored: Score) -> Self {
+        stored
     }
 }
 
@@ -68,9 +143,9 @@ impl Bounds {
         Self { minimum: -Score::MAX, maximum: Score::MAX, cutoff_threshold: Score::MAX };
 
     #[inline(always)]
-    pub(crate) fn from_game<V: Fold>(game: &impl ZeroSumGame) -> Self {
-        match game.bounds() {
-            Some(range) if V::IS_MARGIN => {
+    pub(crate) fn new<V: Fold>(declared: Option<RangeInclusive<Score>>) -> Self {
+        match declared {
+            Some(range) if V::KIND == MeasureKind::Margin => {
                 let (minimum, maximum) = range.into_inner();
                 let cutoff_threshold = maximum.saturating_sub((maximum < Score::MAX).into());
                 Self { minimum: minimum.max(-Score::MAX), maximum, cutoff_threshold }
@@ -85,21 +160,16 @@ impl Bounds {
         move_value > self.cutoff_threshold
     }
 
-    pub(crate) fn fits_byte(self) -> bool {
-        [self.minimum, self.maximum].iter().all(|&bound| i8::try_from(bound).is_ok())
-    }
-
-    /// The value of `state`, from its moves in `accumulator` or, if that is `None`, from its payoff.
+    /// The value of a state, from its moves in `accumulator` or, if that is `None`, from its payoff.
     #[inline(always)]
-    pub(crate) fn finish_state<V: Fold, G: ZeroSumGame>(
+    pub(crate) fn finish_state<V: Fold>(
         self,
-        game: &G,
-        state: &G::State,
         accumulator: Option<&V::Accumulator>,
+        get_payoff: impl FnOnce() -> Score,
     ) -> Result<Score, Fault> {
         let value = match accumulator {
             Some(accumulator) => V::get_value(accumulator),
-            None => V::compute_terminal_value(game.terminal_payoff(state))?,
+            None => V::compute_terminal_value(get_payoff())?,
         };
         match value {
             _ if (self.minimum..=self.maximum).contains(&value) => Ok(value),

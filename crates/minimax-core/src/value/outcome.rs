@@ -1,6 +1,6 @@
 //! Win, draw or loss, with the distance to the end.
 
-use super::Fold;
+use super::{Fold, MeasureKind};
 use crate::{Score, error::Fault};
 
 /// The result of perfect play for the player to move, who wins fastest and loses slowest.
@@ -16,38 +16,10 @@ pub enum Outcome {
     Loss(u64),
 }
 
-impl Outcome {
-    /// 1 for a win, 0 for a draw and −1 for a loss.
-    pub(crate) fn get_sign(self) -> Score {
-        match self {
-            Self::Win(_) => 1,
-            Self::Draw => 0,
-            Self::Loss(_) => -1,
-        }
-    }
-
-    pub(crate) fn get_distance(self) -> Option<u64> {
-        match self {
-            Self::Win(distance) | Self::Loss(distance) => Some(distance),
-            Self::Draw => None,
-        }
-    }
-
-    /// The outcome of a move to a state that has this outcome.
-    pub(crate) fn prepend_move(self, again: bool) -> Self {
-        match (self, again) {
-            (Self::Draw, _) => Self::Draw,
-            (Self::Win(distance), true) | (Self::Loss(distance), false) => Self::Win(distance + 1),
-            (Self::Win(distance), false) | (Self::Loss(distance), true) => Self::Loss(distance + 1),
-        }
-    }
-}
-
-/// A win is stored as `Score::MAX` less its distance, and a loss as the negative of that. The
-/// largest is then the fastest win or the slowest loss.
 impl Fold for Outcome {
     type Accumulator = Score;
     const EMPTY: Score = Score::MIN;
+    const KIND: MeasureKind = MeasureKind::Outcome;
 
     #[inline]
     fn compute_terminal_value(payoff: Score) -> Result<Score, Fault> {

@@ -84,13 +84,11 @@ impl VectorRules {
             let mut solution = engine.solve(game)?;
             prop_assert_eq!(solution.value(), expected, "{}", engine.name());
             prop_assert_eq!(&solution.line()?, &line);
-            if game.layout().is_none() || engine.name() != "tabulated-hashed" {
-                prop_assert_eq!(&solution.iter_values()?.collect::<BTreeMap<_, _>>(), &values);
-                prop_assert_eq!(
-                    &solution.iter_losing_states()?.collect::<BTreeSet<_>>(),
-                    &losing_states
-                );
-            }
+            prop_assert_eq!(&solution.iter_values()?.collect::<BTreeMap<_, _>>(), &values);
+            prop_assert_eq!(
+                &solution.iter_losing_states()?.collect::<BTreeSet<_>>(),
+                &losing_states
+            );
         }
         check(game)?;
         Ok(())
@@ -273,7 +271,9 @@ fn a_panic_a_timeout_or_a_cancellation_ends_every_worker() {
         run_on_threads(thread_count, || {
             let game = make_interval_game(900, |start| assert!(start != 123, "row 123"));
             let panic = catch_unwind(AssertUnwindSafe(|| solve_game(&game).map(drop))).unwrap_err();
-            assert_eq!(panic.downcast_ref::<&str>(), Some(&"row 123"));
+            let message = panic.downcast_ref::<String>().unwrap();
+            assert!(message.starts_with("row 123, in the rules at the cell (123, "), "{message}");
+            assert!(message.contains("`with_filter`"), "{message}");
 
             let game = make_interval_game(30_000, |_| {});
             let timeout = Duration::from_millis(200);
@@ -345,4 +345,27 @@ fn check_finds_a_panic_on_an_unreachable_cell() {
     let error = check(&make_game(3)).unwrap_err();
     assert!(matches!(error, CheckError::Flawed { flaw: Flaw::Layout, .. }));
     assert!(error.to_string().contains("with_filter"), "{error}");
+}
+
+#[test]
+fn rules_that_use_rayon_finish_when_games_are_solved_in_parallel() {
+    use rayon::prelude::*;
+    let list_successors = |(a, b): (usize, usize)| -> Vec<_> {
+        (0..a + b).into_par_iter().map(|x| if x < a { (x, b) } else { (a, x - a) }).collect()
+    };
+    let game = ClosureGame::from_normal_play((90, 90), list_successors).with_grid((90, 90));
+    let solve_all =
+        || (0..4).into_par_iter().map(|_| solve_game(&game).unwrap().value()).collect::<Vec<_>>();
+    assert_eq!(run_on_threads(3, solve_all), [-1; 4]);
+}
+
+#[test]
+fn a_batch_uses_only_the_threads_of_its_pool() {
+    use rayon::prelude::*;
+    let threads = std::sync::Mutex::new(std::collections::HashSet::new());
+    let game = make_interval_game(400, |_| {
+        _ = threads.lock().unwrap().insert(std::thread::current().id())
+    });
+    run_on_threads(3, || (0..6).into_par_iter().for_each(|_| _ = solve_game(&game).unwrap()));
+    assert!((2..=3).contains(&threads.lock().unwrap().len()));
 }

@@ -29,7 +29,8 @@ proptest! {
 
 #[test]
 fn large_values_and_deep_components_are_solved() {
-    let nim = ImpartialGame::from_components([300, 77], |heap: u32| (0..heap).rev().map(Some));
+    let nim =
+        ImpartialGame::from_components([300, 77], |heap: u32| (0..heap).rev().map(|rest| [rest]));
     let mut solution = solve_game(&nim).unwrap();
     assert_eq!(solution.get_grundy_value(&nim.initial_state()), Ok(300 ^ 77));
     assert_eq!(solution.best_moves(), Ok(vec![ComponentMove { component: 300, parts: vec![77] }]));
@@ -104,6 +105,6 @@ fn a_grid_of_any_size_gives_the_hashed_values() {
 
 #[test]
 fn a_sum_is_won_or_lost_without_declaring_bounds() {
-    let game = ImpartialGame::from_components([3], |heap: u8| (0..heap).map(Some));
+    let game = ImpartialGame::from_components([3], |heap: u8| (0..heap).map(|rest| [rest]));
     assert_eq!(game.bounds(), Some(-1..=1));
 }

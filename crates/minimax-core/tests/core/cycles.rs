@@ -92,6 +92,77 @@ proptest! {
 }
 
 #[test]
+fn states_with_many_moves_have_the_outcomes_of_the_fixed_point() {
+    // Each node moves to about 200 of a window, so passes decide it. A narrow window needs so many
+    // passes that the edges are stored after all.
+    let node = (1..400_usize, 0..4_usize, prop::bool::weighted(0.03));
+    let strategy = (
+        prop::collection::vec(node, 150..250),
+        prop::sample::select(vec![2, 5, 40, 300]),
+        any::<bool>(),
+    );
+    let config = ProptestConfig { cases: crate::make_config().cases / 32, ..crate::make_config() };
+    let result = proptest::test_runner::TestRunner::new(config).run(
+        &strategy,
+        |(seeds, window, has_extra_turns)| {
+            let count = seeds.len();
+            let make_node =
+                |(node, &(step, shift, is_terminal)): (usize, &(usize, usize, bool))| {
+                    let edge = |index: usize| {
+                        let next =
+                            (node + count + shift / 3 - 1 - index * step % window % count) % count;
+                        (next, has_extra_turns && index == 150)
+                    };
+                    (
+                        (0..if is_terminal || node == 0 { 0 } else { 200 }).map(edge).collect(),
+                        [-1, -1, 1, 0][shift],
+                    )
+                };
+            let nodes: Nodes = seeds.iter().enumerate().map(make_node).collect();
+            let expected = iterate_outcomes(&nodes);
+            let assert_all = |get_outcome: &mut dyn FnMut(usize) -> Result<Outcome, Error>| {
+                prop_assert_eq!(
+                    &(0..count).map(get_outcome).collect::<Result<Vec<_>, _>>()?,
+                    &expected
+                );
+                Ok(())
+            };
+            if has_extra_turns {
+                let list_moves =
+                    |node: usize| nodes[node].0.iter().map(|&(next, again)| (next, 0, again));
+                let game = ClosureGame::from_scored_moves(count / 2, list_moves)
+                    .with_terminal_payoff(|node| nodes[node].1)
+                    .with_cycles();
+                let mut solution = solve_game(&game)?;
+                return assert_all(&mut |node| solution.get_outcome(&node));
+            }
+            let game = ClosureGame::from_normal_play(count / 2, |node: usize| {
+                nodes[node].0.iter().map(|edge| edge.0)
+            });
+            let game =
+                game.with_terminal_payoff(|node| nodes[node].1).with_grid(count - 1).with_cycles();
+            let mut solution = solve_game(&game)?;
+            assert_all(&mut |node| solution.get_outcome(&node))
+        },
+    );
+    result.unwrap();
+}
+
+#[test]
+fn a_ring_with_many_steps_stores_no_edges() {
+    let list_successors = |(cell, is_second): (usize, bool)| {
+        (1..if cell == 0 { 0 } else { 500 + usize::from(is_second) * 499 })
+            .map(move |step| ((cell + step) % 1000, !is_second))
+    };
+    let game = ClosureGame::from_normal_play((1, false), list_successors)
+        .with_grid((999, true))
+        .with_cycles();
+    let mut solution = solve_game(&game).unwrap();
+    assert_eq!(solution.get_outcome(&(1, false)), Ok(Outcome::Loss(2)));
+    assert!(solution.stats().bytes.0 < 400_000, "{:?}", solution.stats());
+}
+
+#[test]
 fn a_cycle_needs_opting_in_and_then_works_with_every_tool() {
     let game = ClosureGame::from_normal_play(1, |node: u8| [3 - node]);
     assert!(solve_game(&game).unwrap_err().to_string().contains("with_cycles()"));

@@ -42,16 +42,18 @@ fn engines_report_the_broken_layouts_that_they_meet() {
         Tabulated::default().solve(&shared).unwrap_err(),
         "Layout::state(5001, 0) is Some(5001)",
     );
-    assert_layout_error(
-        Tabulated::default().solve(&WithLayout { reach: 2, ..heap() }).unwrap_err(),
-        "goes down 3 layers, but Layout::reach() is 2",
-    );
-    assert_layout_error(
-        Tabulated::default()
-            .solve(&add_layout(Heap { stones: 50, max_take: 3 }, 2, 3))
-            .unwrap_err(),
-        "does not go to a lower layer",
-    );
+}
+
+#[test]
+fn layers_in_the_wrong_order_are_solved_by_search_and_reported_by_check() {
+    let heap = |stones| Heap { stones, max_take: 3 };
+    for (game, problem) in [
+        (add_layout(heap(5000), 1, 2), "goes down 3 layers, but Layout::reach() is 2"),
+        (add_layout(heap(52), 2, 3), "does not go to a lower layer"),
+    ] {
+        assert_eq!(Tabulated::default().solve(&game).unwrap().value(), -1);
+        assert!(minimax_core::check(&game).unwrap_err().to_string().contains(problem));
+    }
 }
 
 #[test]

@@ -208,7 +208,7 @@ fn memory_that_states_own_counts_too() {
 }
 
 #[test]
-fn every_engine_stops_when_time_is_up_or_it_is_cancelled() {
+fn every_engine_stops_on_timeout_or_cancellation() {
     let game = add_layout(Heap { stones: 200_000, max_take: 100_000 }, 1, 100_000);
     let limit = Duration::from_millis(20);
     assert_eq!(collect_errors(&game, &Budget::default().time(limit)), vec![Error::Time(limit); 5]);
@@ -374,11 +374,12 @@ fn a_comparison_goes_on_past_an_engine_that_panics() {
     let comparison = minimax_core::compare(&add_layout(Rules(4, list_moves), 1, 2));
     let results: Vec<_> =
         comparison.runs.iter().map(|run| run.result.clone().map(|timing| timing.value)).collect();
-    assert_eq!(
-        results,
-        [Err(Error::Panic("state 1 is invalid".into())), Ok(-1), Ok(-1), Ok(-1), Ok(-1)]
+    assert_eq!(results[1..], [Ok(-1), Ok(-1), Ok(-1), Ok(-1)]);
+    let text = comparison.to_string();
+    assert!(
+        text.contains("failed: panicked: state 1 is invalid, in the rules at the cell 1;"),
+        "{text}"
     );
-    assert!(comparison.to_string().contains("failed: panicked: state 1 is invalid"));
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod layouts;
 mod limits;
 mod queries;
 mod ranges;
+mod tables;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -330,7 +330,7 @@ fn scores_near_the_limit_are_exact() {
 }
 
 #[test]
-fn the_read_out_has_the_reachable_states_that_exceed_the_start() {
+fn a_table_is_an_error_if_play_exceeds_the_box_up_to_the_start() {
     let game = RangeGame::from_normal_play((2, 0), |(a, b), moves| {
         moves.add_range(1..=if a == 2 { 2 } else { 0 }, |x| (a - x, b));
         moves.add_range(1..=b, |x| (a, b - x));
@@ -338,9 +338,12 @@ fn the_read_out_has_the_reachable_states_that_exceed_the_start() {
             moves.add_move((0, 1));
         }
     });
-    let mut values: Vec<_> = solve_game(&game).unwrap().iter_values().unwrap().collect();
-    values.sort_unstable();
-    assert_eq!(values, [((0, 0), -1), ((0, 1), 1), ((1, 0), -1), ((2, 0), 1)]);
+    let error = solve_game(&game).unwrap().iter_values().map(Iterator::count).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "(0, 1) exceeds the start in a coordinate, so it needs `with_grid`"
+    );
+    assert_eq!(solve_game(&game.with_grid((2, 1))).unwrap().iter_values().unwrap().count(), 6);
 }
 
 #[test]
@@ -424,4 +427,48 @@ fn the_keys_of_a_scored_game_count_as_memory() {
     // Each state has a value of 1 byte and a key of 4.
     let bytes = solve_game(&game).unwrap().stats().bytes.0;
     assert!((500_000..501_000).contains(&bytes), "{bytes}");
+}
+
+#[test]
+fn a_limit_of_usize_max_is_no_overflow_and_a_state_may_have_five_axes() {
+    let game = RangeGame::from_normal_play((2, 1, 1, 0, 3), |(a, b, c, d, e), moves| {
+        moves.add_range(1..=a, |x| (a - x.min(usize::MAX), b, c, d, e));
+        moves.add_range(1..=e, |x| (a, b, c, d, e - x));
+    });
+    assert_eq!(solve_game(&game).unwrap().best_moves().unwrap(), [(2, 1, 1, 0, 2)]);
+}
+
+#[test]
+fn a_dense_game_whose_table_does_not_fit_is_refused_with_the_size_of_that_table() {
+    let game = make_wythoff((61_803, 100_000));
+    let error = solve_game_within(&game, &Budget::default().memory(1 << 28)).unwrap_err();
+    assert!(
+        matches!(error, Error::Memory { needed, .. } if needed.0 >= 61_804 * 100_001),
+        "{error}"
+    );
+}
+
+#[test]
+fn scored_ranges_have_the_same_values_on_any_number_of_threads() {
+    let get_gain = |(a, b): State| ((a * a + 31 * b) % 1009) as Score;
+    let game = RangeGame::from_scored_moves((400, 300), |(a, b), moves| {
+        moves.add_range(1..=a.min(b + 9), |x| (a - x, b));
+        moves.add_range(1..=b / 2, |x| (a, b - x));
+        moves.add_extra_turn_range(5..=a.min(300 - b).min(70), -900, |x| (a - x, b + x));
+    })
+    .with_successor_gain(get_gain);
+    let read_values = |thread_count| {
+        crate::run_on_threads(thread_count, || {
+            Vec::from_iter(solve_game(&game).unwrap().iter_values().unwrap())
+        })
+    };
+    let values = read_values(1);
+    assert!(values.len() == 401 * 301 && read_values(2) == values && read_values(5) == values);
+    // Each value follows from those of its successors.
+    for &(state, value) in values.iter().skip(1).step_by(97) {
+        let move_values = game.moves(&state).map(|mv| game.transition(&state, &mv)).map(|edge| {
+            edge.gain + values[edge.next.0 * 301 + edge.next.1].1 * if edge.again { 1 } else { -1 }
+        });
+        assert_eq!(move_values.max().unwrap_or(0), value, "{state:?}");
+    }
 }

@@ -1,6 +1,6 @@
 //! The engine that solves heaps by their Grundy values.
 
-use minimax_core::{Engine, Error, Meter, Score, Solver, ZeroSumGame};
+use minimax_core::{Engine, Error, MeasureKind, Meter, Score, Solver, ZeroSumGame};
 
 use super::{GrundyValues, HeapGame, HeapMove, HeapRule, line::follow_line, winning::list_sizes};
 
@@ -45,8 +45,18 @@ impl<R: HeapRule> Solver<HeapGame<R>> for GrundySolver<'_, R> {
         }
         self.values.extend_to(heaps.iter().copied().max().unwrap_or(0), meter)?;
         meter.record_work(0, heaps.len() as u64)?;
-        let sum = self.values.sum_heaps(heaps, self.game.is_misere());
-        Ok(if sum.is_some_and(|sum| sum.is_losing()) { -1 } else { 1 })
+        if !self.game.is_misere() {
+            return Ok(self.values.of(heaps).unwrap_or(0).cast_signed());
+        }
+        Ok(if self.values.sum_heaps(heaps, true).is_some_and(|sum| sum.is_losing()) {
+            -1
+        } else {
+            1
+        })
+    }
+
+    fn measure(&self) -> MeasureKind {
+        if self.game.is_misere() { MeasureKind::Margin } else { MeasureKind::Grundy }
     }
 
     fn list_best_moves<'s>(
@@ -68,9 +78,5 @@ impl<R: HeapRule> Solver<HeapGame<R>> for GrundySolver<'_, R> {
         record_move: &mut dyn FnMut(HeapMove) -> bool,
     ) -> bool {
         follow_line(&self.values, self.game.is_misere(), heaps, record_move).is_some()
-    }
-
-    fn get_grundy_value(&self, heaps: &Vec<u64>) -> Option<u64> {
-        self.values.of(heaps).filter(|_| !self.game.is_misere())
     }
 }

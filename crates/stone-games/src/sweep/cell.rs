@@ -1,15 +1,25 @@
 //! The integers in a table, and vectors of them.
 
-use bytemuck::Pod;
 use fearless_simd::{Simd, SimdBase, SimdInt, SimdIntElement};
 use minimax_core::Score;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 /// The maximum number of lanes in a vector. Buffers are this much longer than their contents, so that
 /// kernels run whole vectors only. The lanes in the padding are never used.
 pub(super) const PADDING: usize = 16;
 
 /// `i32` or `i64`. Arithmetic wraps, as only the cells of real states are known to fit.
-pub(super) trait Cell: SimdIntElement + Pod + Into<Score> + Send + Sync + 'static {
+pub(super) trait Cell:
+    SimdIntElement
+    + FromBytes
+    + IntoBytes
+    + Immutable
+    + KnownLayout
+    + Into<Score>
+    + Send
+    + Sync
+    + 'static
+{
     type Vector<S: Simd>: SimdInt<S, Element = Self>;
     /// Larger than any real cell.
     const INFINITY: Self;

@@ -24,7 +24,6 @@ mod solver;
 mod tests;
 mod tuning;
 mod two_ended;
-mod zeroed;
 
 use minimax_core::{Bytes, Engine, Solver};
 

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use minimax_core::{Bytes, Error, Score};
+use minimax_core::{Bytes, Error, Score, ZeroedCells};
 
 use super::{
     cell::Cell,
     problem::{Problem, UNCONSTRAINED_COLUMN},
     shape::Shape,
-    zeroed::ZeroedCells,
 };
 use crate::Position;
 
@@ -41,7 +40,11 @@ impl<T: Cell> RetainedCells<T> {
             column
         };
         let columns = shape.iter_columns(problem).map(make_column).collect();
-        Ok(Self { shape, columns, cells: ZeroedCells::allocate_cells(problem, offset)? })
+        Ok(Self {
+            shape,
+            columns,
+            cells: ZeroedCells::allocate_cells(offset, problem.tuning.min_huge_page_bytes)?,
+        })
     }
 
     #[inline]

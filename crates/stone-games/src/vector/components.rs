@@ -2,6 +2,8 @@
 
 use std::{fmt, ops::Deref, str::FromStr};
 
+use minimax_core::Codec;
+
 use crate::{
     SetupError,
     counts::{split_list, strip_brackets},
@@ -16,6 +18,30 @@ pub struct Vector {
     /// The components from `length` on are 0.
     pub(super) components: [u64; MAX_HEAP_COUNT],
     pub(super) length: u8,
+}
+
+/// The coordinates of vectors of this length.
+pub(super) struct VectorCodec(pub(super) u8);
+
+impl Codec<Vector> for VectorCodec {
+    /// A constant count unrolls the move loops.
+    #[inline(always)]
+    fn axis_count(&self) -> usize {
+        MAX_HEAP_COUNT
+    }
+
+    #[inline(always)]
+    fn get_coordinate(&self, state: &Vector, axis: usize) -> usize {
+        usize::try_from(state.components[axis]).unwrap_or(usize::MAX)
+    }
+
+    #[inline(always)]
+    fn make_state(&self, coordinates: &[usize]) -> Option<Vector> {
+        Some(Vector {
+            components: std::array::from_fn(|axis| coordinates[axis] as u64),
+            length: self.0,
+        })
+    }
 }
 
 impl Vector {

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use minimax_core::{Engine, Layout, Score, Transition, ZeroSumGame, general_engines};
+use minimax_core::{Engine, Grid, Layout, Score, Transition, ZeroSumGame, general_engines};
 
-use super::{Sieve, Vector, VectorRule, layout::VectorLayout, solver::MAX_STATE_COUNT};
+use super::{Sieve, Vector, VectorRule, components::VectorCodec, solver::MAX_STATE_COUNT};
 use crate::SetupError;
 
 /// One to four heaps under some [`VectorRule`]s. The value is 1 for a win and −1 for a loss.
@@ -97,7 +97,7 @@ impl ZeroSumGame for VectorGame {
     }
 
     fn layout(&self) -> Option<impl Layout<Vector>> {
-        Some(VectorLayout::new(self.heaps))
+        Some(Grid::from_codec(self.heaps, VectorCodec(self.heaps.length)))
     }
 
     fn bounds(&self) -> Option<RangeInclusive<Score>> {

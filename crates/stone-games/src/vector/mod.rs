@@ -3,7 +3,6 @@
 mod bits;
 mod components;
 mod game;
-mod layout;
 mod line_flags;
 mod ray_index;
 mod row;

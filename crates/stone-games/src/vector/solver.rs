@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use minimax_core::{Engine, Error, Meter, Score, Solver, ZeroSumGame};
+use minimax_core::{Engine, Error, Meter, Score, Solver, TableReader, ZeroSumGame};
 
 use super::{
     Vector, VectorGame, VectorRule, bits::WORD_BITS, ray_index::RayIndex, sieve::run_sieve,
@@ -150,22 +150,26 @@ impl Solver<VectorGame> for SieveSolver<'_> {
         Ok(true)
     }
 
+    fn table(&self) -> Option<&dyn TableReader<Vector>> {
+        Some(self)
+    }
+}
+
+impl TableReader<Vector> for SieveSolver<'_> {
     #[inline]
     fn get_value(&self, heaps: &Vector) -> Option<Score> {
         let table = self.table.as_ref().filter(|table| table.max_state.len() == heaps.len())?;
         Some(if table.is_losing(&self.swap_axes(*heaps))? { -1 } else { 1 })
     }
 
-    fn iter_values(&self) -> Option<Box<dyn Iterator<Item = (Vector, Score)> + '_>> {
+    fn iter_values(&self) -> Box<dyn Iterator<Item = (Vector, Score)> + '_> {
         let states = self.game.initial_state().iter_dominated();
         let Some(mut losing_states) = self.iter_losing_states().map(Iterator::peekable) else {
-            return Some(Box::new(
-                states.filter_map(|state| Some((state, self.get_value(&state)?))),
-            ));
+            return Box::new(states.filter_map(|state| Some((state, self.get_value(&state)?))));
         };
-        Some(Box::new(
+        Box::new(
             states.map(move |state| (state, losing_states.next_if_eq(&state).map_or(1, |_| -1))),
-        ))
+        )
     }
 
     fn iter_losing_states(&self) -> Option<Box<dyn Iterator<Item = Vector> + '_>> {

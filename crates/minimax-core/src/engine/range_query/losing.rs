@@ -1,130 +1,208 @@
-//! Whether a strided range holds a losing cell.
+//! Whether a strided range holds a losing cell, on one thread.
 //!
-//! The cells that are congruent modulo a stride form a line. An index lists, for each line, the cells
-//! that end a backward scan: those that are losing, and those that follow an unsolved cell. A query
-//! looks for the last of them in its range, which is usually the last of the list.
+//! The cells that are congruent modulo a stride form a line. An index has an entry for each cell of a
+//! line that is losing or follows an unsolved cell. A query reads the last entry up to the end of its
+//! range, which is usually the last of the line.
 
-use super::index_set::{IndexSet, SHORT_SCAN_LENGTH, StridedRange};
-use crate::{Error, Meter};
+use std::sync::{Mutex, PoisonError};
 
+use hashbrown::HashMap;
+
+use crate::{
+    Bytes, CellRange, GridRules, Meter, Reservation, Score, Shape,
+    engine::{
+        scheduler::{Batch, Interruption, Worker},
+        tabulated::fill::{EdgeVisitor, Filler, RangeIndex, fill_cells, visit_edges},
+    },
+    table::cells::Cells,
+};
+
+/// A scan of at most this many cells is as fast as an index.
+const SHORT_SCAN_LENGTH: usize = 4;
 const SOLVED: usize = 0;
 const LOSING: usize = 1;
 
-/// What a range holds. An unsolved cell matters only if no losing one was found.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Finding {
-    Losing,
-    OnlyWinning,
-    Unsolved,
+pub(super) struct LosingFiller<R> {
+    rules: R,
+    losing: Mutex<LosingCells>,
+}
+
+impl<R> LosingFiller<R> {
+    pub(super) fn new(rules: R) -> Self {
+        Self { rules, losing: Mutex::default() }
+    }
+}
+
+impl<R: GridRules> Filler for LosingFiller<R> {
+    fn visit_edges(&self, shape: &Shape, position: usize, visit: EdgeVisitor) {
+        visit_edges(&self.rules, shape, position, visit);
+    }
+
+    fn fill_batch(
+        &mut self,
+        shape: &Shape,
+        cells: &mut Cells,
+        batch: &mut Batch,
+        meter: &mut Meter,
+    ) -> Result<u64, Interruption> {
+        let lock_cells = || self.losing.lock().unwrap_or_else(PoisonError::into_inner);
+        if batch.positions.start == 0 {
+            let mut losing = lock_cells();
+            *losing = LosingCells::default();
+            // The values count in full, although few of their pages are touched yet.
+            meter.check_memory(
+                Bytes::of::<u8>(shape.cell_count) + Bytes::of::<u8>(shape.cell_count / 4),
+            )?;
+            losing.words = losing.memory.allocate_zeroed(shape.cell_count / 64 + 2, meter)?;
+        }
+        batch.is_parallel = false;
+        let cells = cells.share_cells();
+        batch.run_blocks(meter, &|positions, worker| {
+            fill_cells::<R, Score, _>(
+                &self.rules,
+                shape,
+                &cells,
+                positions,
+                worker,
+                &mut *lock_cells(),
+            )
+        })
+    }
 }
 
 #[derive(Default)]
-pub(super) struct LosingCells {
+struct LosingCells {
     /// For each 64 cells, a [`SOLVED`] and a [`LOSING`] bit set.
     words: Vec<[u64; 2]>,
-    pub(super) indexes: IndexSet<LineIndex>,
+    /// The first unsolved cell.
+    solved_end: usize,
+    /// The cells before this position are recorded. A repeated batch must not change them.
+    end: usize,
+    indexes: Vec<LineIndex>,
+    /// The cells scanned along each stride that has no index. It is negative once one has been tried.
+    scan_costs: HashMap<usize, isize>,
+    memory: Reservation,
 }
 
-pub(super) struct LineIndex {
-    /// Sorted, each as twice its position, plus 1 if it is losing.
-    lines: Vec<Vec<usize>>,
-    /// The last of each line, or 0.
-    last_entries: Vec<usize>,
+/// The positions, each plus 1, of a line's latest losing cell and of the start of its latest run of
+/// solved cells.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    losing: usize,
+    run_start: usize,
+}
+
+struct LineIndex {
+    stride: usize,
+    lines: Vec<Vec<Entry>>,
+    last_entries: Vec<Entry>,
     /// The cells before this position are indexed.
     end: usize,
+    memory: Reservation,
 }
 
-impl LosingCells {
-    pub(super) fn allocate(cell_count: usize, meter: &Meter) -> Result<Self, Error> {
-        Ok(Self {
-            words: meter.allocate_zeroed(cell_count / 64 + 2)?,
-            indexes: IndexSet::default(),
-        })
-    }
-
-    pub(super) fn count_table_bytes(&self) -> u64 {
-        size_of_val(&self.words[..]) as u64
-    }
-
+impl RangeIndex for LosingCells {
     #[inline(always)]
-    pub(super) fn store_outcome(&mut self, position: usize, is_losing: bool) {
-        let words = &mut self.words[position / 64];
-        words[SOLVED] |= 1 << (position % 64);
-        words[LOSING] |= u64::from(is_losing) << (position % 64);
-    }
-
-    /// Searches `range`, which precedes `position`. It adds the cells that it reads to `step_count`.
-    #[inline(always)]
-    pub(super) fn search_range(
+    fn find_best_value(
         &mut self,
-        range: StridedRange,
+        cells: CellRange,
+        _: (Score, bool, usize),
         position: usize,
+        worker: &Worker,
         step_count: &mut u64,
-    ) -> Finding {
-        let free_bytes = self.indexes.max_bytes.saturating_sub(self.indexes.used_bytes);
-        let Some(index) = self.indexes.find_index(range) else {
-            return self.scan_range(range, position, step_count);
-        };
-        *step_count += 1;
-        let added_bytes = if index.end <= range.high {
-            index.extend_lines(&self.words, position, free_bytes)
-        } else {
-            0
-        };
-        if added_bytes > free_bytes {
-            self.indexes.record_growth(added_bytes);
-            return self.scan_range(range, position, step_count);
+    ) -> Option<Score> {
+        if cells.length > SHORT_SCAN_LENGTH
+            && let Some(index) = self.indexes.iter_mut().find(|index| index.stride == cells.stride)
+        {
+            if cells.high < index.end || index.extend_lines(&self.words, position, &worker.meter) {
+                *step_count += 1;
+                let entry = index.find_entry(cells.high);
+                let is_solved =
+                    entry.run_start <= cells.low + 1 && get_bit(&self.words, cells.high, SOLVED);
+                return is_solved.then_some(if entry.losing > cells.low { 1 } else { -1 });
+            }
+            self.drop_index(cells.stride);
         }
-        let line = if range.stride == 1 { 0 } else { range.high % range.stride };
-        let last_entry = match index.last_entries[line] {
-            entry if entry / 2 > range.high => find_last_entry(&index.lines[line], range.high),
-            entry => entry,
-        };
-        if added_bytes > 0 {
-            self.indexes.record_growth(added_bytes);
-        }
-        match last_entry {
-            entry if entry > 2 * range.low && entry % 2 == 1 => Finding::Losing,
-            entry if entry > 2 * range.low => Finding::Unsolved,
-            _ if get_bit(&self.words, range.high, SOLVED) => Finding::OnlyWinning,
-            _ => Finding::Unsolved,
-        }
-    }
-
-    #[inline(always)]
-    fn scan_range(
-        &mut self,
-        range: StridedRange,
-        position: usize,
-        step_count: &mut u64,
-    ) -> Finding {
-        let (mut finding, mut scan_length) = (Finding::OnlyWinning, 0);
-        while scan_length < range.length && finding != Finding::Losing {
-            let cell = range.low + scan_length * range.stride;
+        // Any unsolved cell leaves the range without a value, whatever the order of its moves.
+        let is_solved = cells.high < self.solved_end;
+        let (mut value, mut scan_length) = (Some(-1), 0);
+        for cell in cells.iter_positions() {
             scan_length += 1;
             if get_bit(&self.words, cell, LOSING) {
-                finding = Finding::Losing;
-            } else if !get_bit(&self.words, cell, SOLVED) {
-                finding = Finding::Unsolved;
+                value = Some(1);
+                if is_solved {
+                    break;
+                }
+            } else if !is_solved && !get_bit(&self.words, cell, SOLVED) {
+                value = None;
+                break;
             }
         }
         *step_count += scan_length as u64;
         if scan_length > SHORT_SCAN_LENGTH {
-            let cost = (
-                range.stride + position / 16,
-                (range.stride as u64).saturating_mul(size_of::<(Vec<usize>, usize)>() as u64),
-            );
-            let build_index = || {
-                Some(LineIndex {
-                    lines: vec![Vec::new(); range.stride],
-                    last_entries: vec![0; range.stride],
-                    end: 0,
-                })
-            };
-            self.indexes.record_scan((range.stride, scan_length), cost, build_index);
+            self.record_scan(cells.stride, scan_length, position, &worker.meter);
         }
-        finding
+        value
     }
+
+    #[inline(always)]
+    fn finish_cell(
+        &mut self,
+        position: usize,
+        value: Option<Score>,
+        _: impl Fn(usize) -> Option<Score>,
+    ) -> Result<(), Interruption> {
+        let is_new = position >= self.end;
+        self.end = self.end.max(position + 1);
+        if let Some(value) = value.filter(|_| is_new) {
+            let words = &mut self.words[position / 64];
+            words[SOLVED] |= 1 << (position % 64);
+            words[LOSING] |= u64::from(value < 0) << (position % 64);
+            self.solved_end += usize::from(self.solved_end == position);
+        }
+        Ok(())
+    }
+}
+
+impl LosingCells {
+    /// Builds an index once the scans along `stride` have cost as much, if it fits.
+    #[inline(never)]
+    fn record_scan(&mut self, stride: usize, scan_length: usize, position: usize, meter: &Meter) {
+        let cost = self.scan_costs.entry(stride).or_default();
+        *cost += scan_length as isize;
+        if *cost >= (stride + position / 16) as isize {
+            *cost = isize::MIN;
+            let mut memory = Reservation::default();
+            if reserve_index_bytes(
+                &mut memory,
+                Bytes::of::<(Vec<Entry>, Entry)>(stride),
+                &self.words,
+                position,
+                meter,
+            ) {
+                let (lines, last_entries) =
+                    (vec![Vec::new(); stride], vec![Entry::default(); stride]);
+                self.indexes.push(LineIndex { stride, lines, last_entries, end: 0, memory });
+            }
+        }
+    }
+
+    #[cold]
+    fn drop_index(&mut self, stride: usize) {
+        self.indexes.retain(|index| index.stride != stride);
+    }
+}
+
+/// Returns false unless `bytes` fit beside the values of the cells from `position` on.
+fn reserve_index_bytes(
+    memory: &mut Reservation,
+    bytes: Bytes,
+    words: &[[u64; 2]],
+    position: usize,
+    meter: &Meter,
+) -> bool {
+    let value_bytes = Bytes::of::<u8>(64 * words.len() - position);
+    meter.check_memory(bytes + value_bytes).and_then(|()| memory.add_bytes(bytes, meter)).is_ok()
 }
 
 #[inline(always)]
@@ -132,52 +210,80 @@ fn get_bit(words: &[[u64; 2]], position: usize, kind: usize) -> bool {
     words[position / 64][kind] >> (position % 64) & 1 == 1
 }
 
-fn find_last_entry(line: &[usize], high: usize) -> usize {
-    line[..line.partition_point(|entry| entry / 2 <= high)].last().copied().unwrap_or(0)
-}
-
 impl LineIndex {
-    /// Indexes the cells before `end`, 64 at a time. Returns the memory that this adds. If that
-    /// exceeds `max_bytes`, it has stopped early, and the index must be dropped.
+    #[inline(always)]
+    fn find_line(&self, position: usize) -> usize {
+        // A 32-bit division takes a third of the time on many processors.
+        match u32::try_from(position) {
+            _ if self.stride == 1 => 0,
+            Ok(position) if self.stride <= u32::MAX as usize => {
+                (position % self.stride as u32) as usize
+            }
+            _ => position % self.stride,
+        }
+    }
+
+    /// The last entry up to `high` on its line.
+    #[inline(always)]
+    fn find_entry(&self, high: usize) -> Entry {
+        let line = self.find_line(high);
+        let is_within = |entry: &Entry| entry.losing.max(entry.run_start) <= high + 1;
+        match self.last_entries[line] {
+            entry if is_within(&entry) => entry,
+            _ => self.lines[line][..self.lines[line].partition_point(is_within)]
+                .last()
+                .copied()
+                .unwrap_or_default(),
+        }
+    }
+
+    /// Indexes the cells before `end`, 64 at a time. Returns false if the index must be dropped.
     #[inline]
-    fn extend_lines(&mut self, words: &[[u64; 2]], end: usize, max_bytes: u64) -> u64 {
-        let (stride, mut added_bytes) = (self.lines.len(), 0);
+    fn extend_lines(&mut self, words: &[[u64; 2]], end: usize, meter: &Meter) -> bool {
         while self.end < end {
             let (word_start, [solved, losing]) = (self.end / 64 * 64, words[self.end / 64]);
             // For each cell of the word, whether the previous cell of its line is solved.
-            let previous = match word_start.checked_sub(stride) {
+            let previous = match word_start.checked_sub(self.stride) {
                 Some(start) => {
                     let pair = u128::from(words[start / 64 + 1][SOLVED]) << 64
                         | u128::from(words[start / 64][SOLVED]);
                     (pair >> (start % 64)) as u64
                 }
-                None => words[0][SOLVED].unbounded_shl((stride - word_start).min(64) as u32),
+                None => words[0][SOLVED].unbounded_shl((self.stride - word_start).min(64) as u32),
             };
             let next = end.min(word_start + 64);
             let new_cells =
                 u64::MAX << (self.end - word_start) & u64::MAX >> (word_start + 64 - next);
-            let mut entries = (losing | solved & !previous) & new_cells;
-            while entries != 0 {
-                let (bit, position) =
-                    (entries.trailing_zeros(), word_start + entries.trailing_zeros() as usize);
-                let (line, entry) = (
-                    &mut self.lines[position % stride],
-                    2 * position + (losing >> bit & 1) as usize,
-                );
-                self.last_entries[position % stride] = entry;
-                if line.len() == line.capacity() {
-                    let additional = line.len().max(4);
-                    added_bytes += (additional * size_of::<usize>()) as u64;
-                    if added_bytes > max_bytes {
-                        return added_bytes;
-                    }
-                    line.reserve_exact(additional);
+            let mut entry_bits = (losing | solved & !previous) & new_cells;
+            while entry_bits != 0 {
+                let bit = entry_bits.trailing_zeros();
+                let position = word_start + bit as usize;
+                let line = self.find_line(position);
+                let (entry, entries) = (&mut self.last_entries[line], &mut self.lines[line]);
+                if losing >> bit & 1 == 1 {
+                    entry.losing = position + 1;
                 }
-                line.push(entry);
-                entries &= entries - 1;
+                if previous >> bit & 1 == 0 {
+                    entry.run_start = position + 1;
+                }
+                if entries.len() == entries.capacity() {
+                    let additional = entries.len().max(2);
+                    if !reserve_index_bytes(
+                        &mut self.memory,
+                        Bytes::of::<Entry>(additional),
+                        words,
+                        end,
+                        meter,
+                    ) {
+                        return false;
+                    }
+                    entries.reserve_exact(additional);
+                }
+                entries.push(*entry);
+                entry_bits &= entry_bits - 1;
             }
             self.end = next;
         }
-        added_bytes
+        true
     }
 }

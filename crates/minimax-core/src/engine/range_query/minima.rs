@@ -1,184 +1,325 @@
-//! The minimum of a strided range of keys, in O(1) time.
+//! The best move of a strided range in a scored game, in O(1) time and on all threads.
 //!
-//! An index views the keys as rows of `stride` cells, so that a range is part of one column, and
-//! groups the rows into bands. A range is then a suffix of one band, some whole bands, and a prefix of
-//! another. Prefix and suffix minima are stored for each cell, and a sparse table covers whole bands.
-//! An index is extended when a query first needs a new row.
+//! A move to a successor of value v and gain h is worth `gain + h − v`, or `gain + h + v` with an extra
+//! turn. The best move of a range therefore has the least key, where a cell's key is `v − h` or `−v − h`.
+//! Each class of moves, by function h and by extra turn, has its own keys and its own `bands` indexes.
+//! Workers extend the indexes over the cells that they fill; new tables are made between batches.
 
-use zerocopy::FromZeros;
+use std::sync::{Mutex, PoisonError};
 
-use super::index_set::{IndexSet, SHORT_SCAN_LENGTH, StridedRange};
-use crate::{Error, Meter, Score, table::cells::Cell};
+use hashbrown::HashMap;
 
-const BAND_HEIGHT: usize = 16;
+use super::bands::{BAND_HEIGHT, BandIndex, SharedBands, allocate_keys};
+use crate::{
+    Bytes, CellRange, Error, GridRules, Meter, Reservation, Score, Shape, ZeroedCells,
+    engine::{
+        scheduler::{Batch, Interruption, Worker},
+        tabulated::fill::{EdgeVisitor, Filler, RangeIndex, fill_cells, visit_edges},
+    },
+    table::cells::{Cell, Cells},
+};
 
-/// The bits of a [`Cell`] as an unsigned number, which orders them as their keys. Zero marks an
-/// unsolved cell and is the least, so a minimum reveals it.
-pub(super) trait Key: Copy + Ord + FromZeros {
-    fn encode_key(key: Score) -> Option<Self>;
-    fn decode_key(self) -> Option<Score>;
+/// Three terms of at most this size cannot overflow. Larger ones are left to the exact search.
+const MAX_TERM: u64 = 1 << 61;
+
+/// A gain index, and whether the mover moves again.
+type Class = (usize, bool);
+
+pub(super) struct MinimaFiller<R> {
+    rules: R,
+    /// At most one of the two has tables.
+    narrow_tables: Vec<KeyTable<u32>>,
+    wide_tables: Vec<KeyTable<u64>>,
+    requests: Mutex<Requests>,
 }
 
-macro_rules! implement_key {
-    ($($unsigned:ty: $signed:ty),*) => {$(
-        impl Key for $unsigned {
-            #[inline(always)]
-            fn encode_key(key: Score) -> Option<Self> {
-                <$signed>::encode_value(key).map(<$signed>::cast_unsigned)
-            }
-            #[inline(always)]
-            fn decode_key(self) -> Option<Score> {
-                self.cast_signed().decode_value()
+/// The tables that workers have found to be needed.
+#[derive(Default)]
+struct Requests {
+    classes: Vec<Class>,
+    has_wide_keys: bool,
+    /// Whether the two fields above have changed, so that the fill must start again.
+    needs_reset: bool,
+    /// By table and stride, the cells scanned. It is negative once the index is requested.
+    scan_costs: HashMap<(usize, usize), isize>,
+    new_indexes: Vec<(usize, usize)>,
+}
+
+struct KeyTable<T> {
+    class: Class,
+    keys: ZeroedCells<T>,
+    indexes: Vec<BandIndex<T>>,
+    memory: Reservation,
+}
+
+struct SharedTable<'a, T: Cell> {
+    class: Class,
+    keys: &'a [T::Atomic],
+    indexes: Vec<SharedBands<'a, T>>,
+}
+
+impl<R> MinimaFiller<R> {
+    pub(super) fn new(rules: R) -> Self {
+        Self {
+            rules,
+            narrow_tables: Vec::new(),
+            wide_tables: Vec::new(),
+            requests: Mutex::default(),
+        }
+    }
+}
+
+impl<R: GridRules> Filler for MinimaFiller<R> {
+    fn visit_edges(&self, shape: &Shape, position: usize, visit: EdgeVisitor) {
+        visit_edges(&self.rules, shape, position, visit);
+    }
+
+    fn fill_batch(
+        &mut self,
+        shape: &Shape,
+        cells: &mut Cells,
+        batch: &mut Batch,
+        meter: &mut Meter,
+    ) -> Result<u64, Interruption> {
+        let requests = self.requests.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if requests.needs_reset {
+            (self.narrow_tables, self.wide_tables) = Default::default();
+            let classes = std::mem::take(&mut requests.classes);
+            *requests =
+                Requests { classes, has_wide_keys: requests.has_wide_keys, ..Requests::default() };
+            cells.filled_end = 0;
+            return Err(Interruption::Retry);
+        }
+        match requests.has_wide_keys {
+            false => fill_tables(
+                &self.rules,
+                &mut self.narrow_tables,
+                &mut self.requests,
+                shape,
+                cells,
+                batch,
+                meter,
+            ),
+            true => fill_tables(
+                &self.rules,
+                &mut self.wide_tables,
+                &mut self.requests,
+                shape,
+                cells,
+                batch,
+                meter,
+            ),
+        }
+    }
+}
+
+fn fill_tables<R: GridRules, T: Cell>(
+    rules: &R,
+    tables: &mut Vec<KeyTable<T>>,
+    requests: &mut Mutex<Requests>,
+    shape: &Shape,
+    cells: &mut Cells,
+    batch: &Batch,
+    meter: &mut Meter,
+) -> Result<u64, Interruption> {
+    let pending = requests.get_mut().unwrap_or_else(PoisonError::into_inner);
+    create_tables(tables, pending, shape.cell_count, batch.positions.start, meter)?;
+    let tables: Vec<_> = tables
+        .iter_mut()
+        .map(|KeyTable { class, keys, indexes, .. }| SharedTable {
+            class: *class,
+            keys: T::share_cells(keys),
+            indexes: indexes.iter_mut().map(BandIndex::share_bands).collect(),
+        })
+        .collect();
+    let cells = cells.share_cells();
+    // A shorter stride stays within a block, so that its index need not wait for the previous one.
+    let min_shared_stride = if batch.has_aligned_blocks { batch.block_length / 2 } else { 0 };
+    batch.run_blocks(meter, &|positions, worker| {
+        let mut reader = Reader::<T> {
+            tables: &tables,
+            requests,
+            min_shared_stride,
+            indexed_end: positions.start,
+            needs_retry: false,
+        };
+        fill_cells::<R, Score, _>(rules, shape, &cells, positions.clone(), worker, &mut reader)?;
+        reader.extend_indexes(positions.end, worker);
+        Ok(())
+    })
+}
+
+/// Allocates the requested keys, and the requested indexes that fit, over the cells before `filled_end`.
+fn create_tables<T: Cell>(
+    tables: &mut Vec<KeyTable<T>>,
+    requests: &mut Requests,
+    cell_count: usize,
+    filled_end: usize,
+    meter: &Meter,
+) -> Result<(), Error> {
+    for &class in &requests.classes[tables.len()..] {
+        // The values count too, although few of their pages are touched yet.
+        meter.check_memory(Bytes::of::<T>(cell_count) + Bytes::of::<u8>(cell_count))?;
+        let mut memory = Reservation::default();
+        let keys = allocate_keys(cell_count, &mut memory, meter)?;
+        tables.push(KeyTable { class, keys, indexes: Vec::new(), memory });
+    }
+    for (table_index, stride) in requests.new_indexes.drain(..) {
+        let KeyTable { keys, indexes, memory, .. } = &mut tables[table_index];
+        // The values must still fit when they widen, beside their narrower copy.
+        let mut headroom = Reservation::default();
+        let index = headroom
+            .add_bytes(Bytes::of::<T>(cell_count + cell_count / 2), meter)
+            .and_then(|()| BandIndex::allocate(stride, cell_count, memory, meter));
+        if let Ok(mut index) = index {
+            index.share_bands().extend_cells(T::share_cells(keys), 0..filled_end);
+            indexes.push(index);
+        }
+    }
+    Ok(())
+}
+
+/// One worker's view of the tables.
+struct Reader<'a, T: Cell> {
+    tables: &'a [SharedTable<'a, T>],
+    requests: &'a Mutex<Requests>,
+    min_shared_stride: usize,
+    /// The worker's cells before this position are indexed.
+    indexed_end: usize,
+    needs_retry: bool,
+}
+
+impl<T: Cell> Reader<'_, T> {
+    #[inline(never)]
+    fn extend_indexes(&mut self, end: usize, worker: &Worker) {
+        let start = std::mem::replace(&mut self.indexed_end, end);
+        for SharedTable { keys, indexes, .. } in self.tables {
+            for index in indexes {
+                if index.stride > self.min_shared_stride {
+                    worker.wait_for_cells(
+                        start.saturating_sub(index.stride)..end.saturating_sub(index.stride),
+                        &|| false,
+                    );
+                }
+                index.extend_cells(keys, start..end);
             }
         }
-    )*};
-}
-
-implement_key!(u32: i32, u64: i64);
-
-pub(super) struct Minima<T> {
-    keys: Vec<T>,
-    pub(super) indexes: IndexSet<BandIndex<T>>,
-}
-
-pub(super) struct BandIndex<T> {
-    stride: usize,
-    /// The minimum from the first row of the cell's band down to the cell.
-    prefixes: Vec<T>,
-    /// By band, column and row: the minimum from the cell down to the last row of its band. Ranges
-    /// of neighbouring states start in the same band, so this order keeps their reads in the cache.
-    suffixes: Vec<[T; BAND_HEIGHT]>,
-    /// By level, band and column: the minimum of the 2^level bands that end with that band.
-    levels: Vec<Vec<T>>,
-    /// The cells before this position are indexed.
-    end: usize,
-}
-
-impl<T: Key> Minima<T> {
-    pub(super) fn allocate(cell_count: usize, meter: &Meter) -> Result<Self, Error> {
-        Ok(Self { keys: meter.allocate_zeroed(cell_count)?, indexes: IndexSet::default() })
     }
 
-    pub(super) fn count_table_bytes(&self) -> u64 {
-        size_of_val(&self.keys[..]) as u64
+    /// Applies `update`, which returns whether the batch must be repeated.
+    #[cold]
+    fn update_requests(&mut self, update: &dyn Fn(&mut Requests) -> bool) {
+        self.needs_retry |=
+            update(&mut self.requests.lock().unwrap_or_else(PoisonError::into_inner));
     }
 
-    /// Returns `None` if `key` does not fit.
+    /// The least key of `cells`, which is 0 if one of them is unsolved or unfinished.
     #[inline(always)]
-    pub(super) fn store_key(&mut self, position: usize, key: Score) -> Option<()> {
-        T::encode_key(key).map(|key| self.keys[position] = key)
-    }
-
-    /// The least key in `range`, which precedes `position`, or `None` if a cell is unsolved. It adds
-    /// the cells that it reads to `step_count`.
-    #[inline(always)]
-    pub(super) fn find_minimum(
+    fn find_minimum(
         &mut self,
-        range: StridedRange,
+        table_index: usize,
+        cells: CellRange,
         position: usize,
+        worker: &Worker,
+        step_count: &mut u64,
+    ) -> T {
+        let table = &self.tables[table_index];
+        if cells.length > BAND_HEIGHT {
+            if let Some(index) = table.indexes.iter().find(|index| index.stride == cells.stride) {
+                if cells.high >= self.indexed_end {
+                    self.extend_indexes(position, worker);
+                }
+                *step_count += 1;
+                return index.find_minimum(cells);
+            }
+            self.update_requests(&|requests| {
+                let cost = requests.scan_costs.entry((table_index, cells.stride)).or_default();
+                *cost += cells.length as isize;
+                let is_due = *cost >= position as isize;
+                if is_due {
+                    *cost = isize::MIN;
+                    requests.new_indexes.push((table_index, cells.stride));
+                }
+                is_due
+            });
+        }
+        *step_count += cells.length as u64;
+        cells
+            .iter_positions()
+            .map(|cell| T::load_cell(&table.keys[cell]))
+            .min()
+            .unwrap_or(T::new_zeroed())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn wait_for_minimum(
+        &mut self,
+        table_index: usize,
+        cells: CellRange,
+        position: usize,
+        worker: &Worker,
+    ) -> Option<Score> {
+        // An index has waited for the earlier cells of a line, but a scan has not.
+        let is_indexed = cells.length > BAND_HEIGHT
+            && self.tables[table_index].indexes.iter().any(|index| index.stride == cells.stride);
+        let unfinished_cells =
+            cells.iter_positions().rev().take(if is_indexed { 1 } else { usize::MAX });
+        unfinished_cells.for_each(|cell| worker.wait_for_cells(cell..cell + 1, &|| false));
+        self.find_minimum(table_index, cells, position, worker, &mut 0).decode_value()
+    }
+}
+
+impl<T: Cell> RangeIndex for Reader<'_, T> {
+    #[inline(always)]
+    fn find_best_value(
+        &mut self,
+        cells: CellRange,
+        (gain, again, gain_index): (Score, bool, usize),
+        position: usize,
+        worker: &Worker,
         step_count: &mut u64,
     ) -> Option<Score> {
-        let index = self.indexes.find_index(range);
-        let has_index = index.is_some();
-        if let Some(minimum) =
-            index.and_then(|index| index.find_minimum(&self.keys, range, position))
-        {
-            *step_count += 1;
-            return minimum.decode_key();
-        }
-        *step_count += range.length as u64;
-        if !has_index && range.length > SHORT_SCAN_LENGTH.max(BAND_HEIGHT) {
-            let cell_count = self.keys.len();
-            let level_count = (cell_count / range.stride / BAND_HEIGHT).max(1).ilog2() as usize + 1;
-            let bytes = self.count_table_bytes() / BAND_HEIGHT as u64
-                * (2 * BAND_HEIGHT + level_count) as u64;
-            let build_index = || BandIndex::allocate(range.stride, cell_count, level_count);
-            self.indexes.record_scan((range.stride, range.length), (position, bytes), build_index);
-        }
-        (0..range.length).map(|step| self.keys[range.low + step * range.stride]).min()?.decode_key()
-    }
-}
-
-impl<T: Key> BandIndex<T> {
-    fn allocate(stride: usize, cell_count: usize, level_count: usize) -> Option<Self> {
-        let allocate = |length| T::new_vec_zeroed(length).ok();
-        let levels =
-            (0..level_count).map(|_| allocate(cell_count / BAND_HEIGHT)).collect::<Option<_>>()?;
-        Some(Self {
-            stride,
-            prefixes: allocate(cell_count)?,
-            suffixes: FromZeros::new_vec_zeroed(cell_count / BAND_HEIGHT).ok()?,
-            levels,
-            end: 0,
-        })
-    }
-
-    /// Returns `None` for a range within one band.
-    #[inline(always)]
-    fn find_minimum(&mut self, keys: &[T], range: StridedRange, position: usize) -> Option<T> {
-        let (high_row, column) = (range.high / range.stride, range.high % range.stride);
-        let low_row = high_row + 1 - range.length;
-        let (low_band, high_band) = (low_row / BAND_HEIGHT, high_row / BAND_HEIGHT);
-        let inner_count = (high_band - low_band).checked_sub(1)?;
-        if self.end <= range.high {
-            self.extend_rows(keys, position);
-        }
-        let suffix = self.suffixes[low_band * range.stride + column][low_row % BAND_HEIGHT];
-        let minimum = suffix.min(self.prefixes[range.high]);
-        let Some(level) = inner_count.checked_ilog2() else { return Some(minimum) };
-        let get_minimum = |band: usize| self.levels[level as usize][band * range.stride + column];
-        Some(minimum.min(get_minimum(low_band + (1 << level))).min(get_minimum(high_band - 1)))
-    }
-
-    /// Indexes the cells before `end`.
-    #[inline(never)]
-    fn extend_rows(&mut self, keys: &[T], end: usize) {
-        while self.end < end {
-            let row = self.end / self.stride;
-            let cells = self.end..end.min((row + 1) * self.stride);
-            let (earlier, prefixes) = self.prefixes[..cells.end].split_at_mut(cells.start);
-            if row.is_multiple_of(BAND_HEIGHT) {
-                prefixes.copy_from_slice(&keys[cells.clone()]);
-            } else {
-                store_minima(prefixes, &keys[cells.clone()], &earlier[cells.start - self.stride..]);
-            }
-            self.end = cells.end;
-            if self.end == (row + 1) * self.stride && (row + 1).is_multiple_of(BAND_HEIGHT) {
-                self.finish_band(keys, row / BAND_HEIGHT);
-            }
-        }
-    }
-
-    fn finish_band(&mut self, keys: &[T], band: usize) {
-        let stride = self.stride;
-        let (columns, keys) = (
-            band * stride..(band + 1) * stride,
-            &keys[band * stride * BAND_HEIGHT..][..stride * BAND_HEIGHT],
-        );
-        let targets =
-            self.suffixes[columns.clone()].iter_mut().zip(&mut self.levels[0][columns.clone()]);
-        for (column, (suffixes, minimum)) in targets.enumerate() {
-            *minimum = keys[(BAND_HEIGHT - 1) * stride + column];
-            // A column that ends unsolved has only the zeros that it starts with.
-            if minimum.decode_key().is_some() {
-                for (row, suffix) in suffixes.iter_mut().enumerate().rev() {
-                    *minimum = keys[row * stride + column].min(*minimum);
-                    *suffix = *minimum;
+        let class = (gain_index, again);
+        let Some(table_index) = self.tables.iter().position(|table| table.class == class) else {
+            self.update_requests(&move |requests| {
+                if !requests.classes.contains(&class) {
+                    requests.classes.push(class);
                 }
+                requests.needs_reset = true;
+                true
+            });
+            return None;
+        };
+        let key = match self
+            .find_minimum(table_index, cells, position, worker, step_count)
+            .decode_value()
+        {
+            None => self.wait_for_minimum(table_index, cells, position, worker)?,
+            Some(key) => key,
+        };
+        (gain.unsigned_abs() <= MAX_TERM).then(|| gain - key)
+    }
+
+    #[inline(always)]
+    fn finish_cell(
+        &mut self,
+        position: usize,
+        value: Option<Score>,
+        get_successor_gain: impl Fn(usize) -> Option<Score>,
+    ) -> Result<(), Interruption> {
+        let is_small = |term: &Score| term.unsigned_abs() <= MAX_TERM;
+        for &SharedTable { class: (gain_index, again), keys, .. } in self.tables {
+            let Some(value) = value.filter(is_small) else { break };
+            let Some(gain) = get_successor_gain(gain_index).filter(is_small) else { continue };
+            match T::encode_value(if again { -value - gain } else { value - gain }) {
+                Some(key) => key.store_cell(&keys[position]),
+                None => self.update_requests(&|requests| {
+                    (requests.has_wide_keys, requests.needs_reset) = (true, true);
+                    true
+                }),
             }
         }
-        for level in 1..=(band + 1).ilog2() as usize {
-            let (lower_levels, levels) = self.levels.split_at_mut(level);
-            let lower = &lower_levels[level - 1];
-            let earlier = &lower[columns.start - (stride << (level - 1))..];
-            store_minima(&mut levels[0][columns.clone()], &lower[columns.clone()], earlier);
-        }
-    }
-}
-
-#[inline(always)]
-fn store_minima<T: Key>(minima: &mut [T], left: &[T], right: &[T]) {
-    for (minimum, (&left, &right)) in minima.iter_mut().zip(left.iter().zip(right)) {
-        *minimum = left.min(right);
+        if self.needs_retry { Err(Interruption::Retry) } else { Ok(()) }
     }
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter};
+use minimax_core::{Error, Meter, ZeroedCells};
 
 use crate::{
     row::MRule,
@@ -17,7 +17,6 @@ use crate::{
         cell::Cell,
         problem::{Problem, UNCONSTRAINED_COLUMN},
         retained::RetainedCells,
-        zeroed::ZeroedCells,
     },
 };
 
@@ -40,7 +39,8 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
     meter: &mut Meter,
 ) -> Result<(), Error> {
     let pile_count = problem.pile_count;
-    let mut cells = ZeroedCells::<T>::allocate_cells(problem, count_cells(problem))?;
+    let mut cells =
+        ZeroedCells::<T>::allocate_cells(count_cells(problem), problem.tuning.min_huge_page_bytes)?;
     let (gains, rest) = cells.split_at_mut(pile_count + 1);
     let (minima, rest) = rest.split_at_mut(pile_count + 1);
     let (unconstrained, rings) = rest.split_at_mut(pile_count + 1);

@@ -8,7 +8,7 @@ use std::{hint::black_box, ops::Range};
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter};
+use minimax_core::{Error, Meter, ZeroedCells};
 
 use super::window::make_short_window;
 use crate::{
@@ -18,7 +18,6 @@ use crate::{
         problem::{Problem, UNCONSTRAINED_COLUMN},
         raises::{self, Raise, RaiseWindow},
         retained::RetainedCells,
-        zeroed::ZeroedCells,
     },
 };
 
@@ -59,7 +58,10 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
 ) -> Result<(), Error> {
     let (pile_count, height, length) =
         (problem.pile_count, get_band_height(problem), get_buffer_length(problem));
-    let mut arena = ZeroedCells::<T>::allocate_cells(problem, count_cells(problem, rule))?;
+    let mut arena = ZeroedCells::<T>::allocate_cells(
+        count_cells(problem, rule),
+        problem.tuning.min_huge_page_bytes,
+    )?;
     let (buffers, mut arena) = align_cells(&mut arena).split_at_mut(4 * length);
     let make_band =
         |(first, max_m)| (height + first, RaiseWindow::new(rule, max_m, height, &mut arena));

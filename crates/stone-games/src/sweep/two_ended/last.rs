@@ -6,7 +6,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter};
+use minimax_core::{Error, Meter, ZeroedCells};
 
 use crate::{
     row::MRule,
@@ -14,7 +14,6 @@ use crate::{
         cell::Cell,
         problem::{Problem, UNCONSTRAINED_COLUMN},
         retained::RetainedCells,
-        zeroed::ZeroedCells,
     },
 };
 
@@ -72,7 +71,10 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
     meter: &mut Meter,
 ) -> Result<(), Error> {
     let pile_count = problem.pile_count;
-    let cells = &mut *ZeroedCells::<T>::allocate_cells(problem, count_ring_cells(problem))?;
+    let cells = &mut *ZeroedCells::<T>::allocate_cells(
+        count_ring_cells(problem),
+        problem.tuning.min_huge_page_bytes,
+    )?;
     let mut rings: Vec<Ring> = iter_rings(problem).collect();
     let sums: Vec<T> = problem.iter_weighted_sums(0).collect();
     let mut minima = meter.allocate_table(problem.get_width(0), T::INFINITY)?;

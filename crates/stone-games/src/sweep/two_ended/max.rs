@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter};
+use minimax_core::{Error, Meter, ZeroedCells};
 use rayon::prelude::*;
 
 use super::{
@@ -24,7 +24,6 @@ use crate::{
         problem::{Problem, UNCONSTRAINED_COLUMN},
         raises::{self, Raise, RaiseWindow, get_block_floor},
         retained::RetainedCells,
-        zeroed::ZeroedCells,
     },
 };
 
@@ -105,7 +104,10 @@ fn sweep_columns<S: Simd, T: Cell>(
     retained: &mut RetainedCells<T>,
     meter: &mut Meter,
 ) -> Result<(), Error> {
-    let mut arena = ZeroedCells::<T>::allocate_cells(problem, count_band_cells(problem, rule))?;
+    let mut arena = ZeroedCells::<T>::allocate_cells(
+        count_band_cells(problem, rule),
+        problem.tuning.min_huge_page_bytes,
+    )?;
     let mut arena = align_cells(&mut arena);
     let make_band = |(max_m, width)| RaiseWindow::new(rule, max_m, width, &mut arena);
     let bands = iter_bands(problem, rule).map(make_band).collect();

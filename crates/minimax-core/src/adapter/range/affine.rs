@@ -23,9 +23,15 @@ pub struct Affine {
     message = "`{Self}` is not a coordinate of a range's successor",
     note = "a coordinate is a `usize` or an expression in `x`; convert other integers with `as usize`"
 )]
-pub trait Coordinate {
+pub trait Coordinate: Sized {
     /// The operand as a function of `x`.
     fn into_affine(self) -> Affine;
+
+    /// The operand as an upper limit, for which any number from 2^63 − 1 on has the same effect.
+    #[inline(always)]
+    fn into_limit(self) -> Affine {
+        self.into_affine()
+    }
 }
 
 impl Coordinate for Affine {
@@ -39,6 +45,11 @@ impl Coordinate for usize {
     #[inline(always)]
     fn into_affine(self) -> Affine {
         Affine::new(self as u64, 0)
+    }
+
+    #[inline(always)]
+    fn into_limit(self) -> Affine {
+        Affine::new((self as u64).min(i64::MAX as u64), 0)
     }
 }
 
@@ -80,7 +91,7 @@ impl Affine {
     #[inline(always)]
     #[must_use]
     pub fn min(self, other: impl Coordinate) -> Self {
-        let other = other.into_affine();
+        let other = other.into_limit();
         let is_smaller = (self.value, self.slope) <= (other.value, other.slope);
         let (lower, upper) = if is_smaller { (self, other) } else { (other, self) };
         lower.choose_over(upper, count_until_crossing(lower, upper))

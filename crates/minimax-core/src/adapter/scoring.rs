@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive};
 
-use super::{Score, Transition};
+use crate::{Score, Transition};
 
 /// A move with a gain or an extra turn. It prints as the state that it leads to, and equals it.
 ///

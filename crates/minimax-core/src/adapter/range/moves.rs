@@ -1,6 +1,9 @@
 //! The object to which the rules of a range game add their moves.
 
-use std::{marker::PhantomData, ops::RangeBounds};
+use std::{
+    marker::PhantomData,
+    ops::{ControlFlow, RangeBounds},
+};
 
 use super::{
     affine::Affine,
@@ -8,21 +11,21 @@ use super::{
 };
 use crate::{
     Score,
-    engine::range_query::Query,
-    game::scoring::{Scored, Scoring, Unscored},
+    adapter::scoring::{Scored, Scoring, Unscored},
 };
 
 /// The moves of one state of a [`RangeGame`](crate::RangeGame).
 pub struct Moves<'a, S, K = Unscored> {
-    pub(crate) target: Target<'a>,
-    pub(crate) types: PhantomData<(S, K)>,
+    pub(super) target: Target<'a>,
+    pub(super) types: PhantomData<(S, K)>,
 }
 
-pub(crate) enum Target<'a> {
+pub(super) enum Target<'a> {
     /// Collects the segments, for engines that examine each move.
     List(&'a mut Vec<Segment>),
-    /// Evaluates each segment at once. The rules and the evaluation then compile to one function.
-    Query(Query<'a>),
+    /// Receives each segment at once, and returns whether later calls can be skipped.
+    Visitor(&'a mut dyn FnMut(&Segment) -> ControlFlow<()>),
+    Finished,
 }
 
 impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
@@ -42,7 +45,7 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
     /// Adds one move, to any `successor`.
     #[inline(always)]
     pub fn add_move(&mut self, successor: S) {
-        self.add_segment(Segment::from_move(successor, 0, false));
+        self.add_single_move(successor, 0, false);
     }
 
     #[inline(always)]
@@ -52,31 +55,47 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
         effect: (Score, bool),
         make_successor: impl Fn(Affine) -> T,
     ) {
-        let first_index =
-            if let Target::List(segments) = &self.target { segments.len() } else { 0 };
-        let is_complete = split_range(
+        let first_index = match &self.target {
+            Target::List(segments) => segments.len(),
+            Target::Visitor(_) => 0,
+            Target::Finished => return,
+        };
+        // A visitor gets every segment of the range, so that their order cannot matter.
+        let mut is_finished = false;
+        if !split_range(
             range,
             effect,
             make_successor,
             #[inline(always)]
-            |segment| self.add_segment(segment),
-        );
-        if !is_complete {
-            self.add_segment(Segment::INVALID);
+            |segment| is_finished |= self.add_segment(segment),
+        ) {
+            is_finished |= self.add_segment(&Segment::INVALID);
         }
-        if let Target::List(segments) = &mut self.target
-            && K::BOUNDS.is_some()
-        {
-            put_smallest_first(&mut segments[first_index..]);
+        match &mut self.target {
+            Target::List(segments) if K::BOUNDS.is_some() => {
+                put_smallest_first(&mut segments[first_index..])
+            }
+            target if is_finished => *target = Target::Finished,
+            _ => {}
         }
     }
 
     #[inline(always)]
-    fn add_segment(&mut self, segment: Segment) {
-        match &mut self.target {
-            Target::List(segments) => segments.push(segment),
-            Target::Query(query) => query.add_segment::<S, K>(segment),
+    fn add_single_move(&mut self, successor: S, gain: Score, again: bool) {
+        if self.add_segment(&Segment::from_move(successor, gain, again)) {
+            self.target = Target::Finished;
         }
+    }
+
+    /// Returns whether later calls can be skipped.
+    #[inline(always)]
+    fn add_segment(&mut self, segment: &Segment) -> bool {
+        match &mut self.target {
+            Target::List(segments) => segments.push(*segment),
+            Target::Visitor(visit) => return visit(segment).is_break(),
+            Target::Finished => {}
+        }
+        false
     }
 }
 
@@ -116,12 +135,12 @@ impl<S: RangeState> Moves<'_, S, Scored> {
     /// Adds one move that gains `gain` plus the gain of `successor`.
     #[inline(always)]
     pub fn add_scored_move(&mut self, gain: Score, successor: S) {
-        self.add_segment(Segment::from_move(successor, gain, false));
+        self.add_single_move(successor, gain, false);
     }
 
     /// As [`add_scored_move`](Self::add_scored_move), where the mover then moves again.
     #[inline(always)]
     pub fn add_extra_turn_move(&mut self, gain: Score, successor: S) {
-        self.add_segment(Segment::from_move(successor, gain, true));
+        self.add_single_move(successor, gain, true);
     }
 }

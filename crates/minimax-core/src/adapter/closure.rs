@@ -2,11 +2,8 @@
 
 use std::{fmt::Debug, hash::Hash, marker::PhantomData, ops::RangeInclusive};
 
-use super::{
-    Grid, GridState, Layout, Score, ScoredMove, Transition, ZeroSumGame,
-    layout::NoLayout,
-    scoring::{Scored, Scoring, Unscored},
-};
+use super::scoring::{Scored, ScoredMove, Scoring, Unscored};
+use crate::{Grid, GridState, Layout, NoLayout, Score, Transition, ZeroSumGame};
 
 /// A game from a start state and one closure, which lists the states that a state can become.
 ///
@@ -153,5 +150,11 @@ where
 
     fn allows_cycles(&self) -> bool {
         self.allows_cycles
+    }
+}
+
+impl<S: Debug, F, K, P, L> Debug for ClosureGame<S, F, K, P, L> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("ClosureGame").field("start", &self.start).finish_non_exhaustive()
     }
 }

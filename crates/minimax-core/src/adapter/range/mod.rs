@@ -1,25 +1,33 @@
 //! A game whose moves come in ranges.
 
 mod affine;
-pub(crate) mod moves;
-pub(crate) mod segment;
+mod engine;
+mod moves;
+mod segment;
 
-use std::{marker::PhantomData, ops::RangeInclusive};
+use std::{fmt::Debug, marker::PhantomData, ops::RangeInclusive};
 
-pub use self::{affine::Affine, moves::Moves, segment::RangeState};
-use self::{moves::Target, segment::Segment};
-use super::{
-    Grid, Layout, Score, Transition, ZeroSumGame,
-    grid::{Filter, NoFilter},
-    layout::make_cell_error,
-    scoring::{Scored, Scoring, Unscored},
+pub use self::{
+    affine::Affine,
+    moves::Moves,
+    segment::{RangeState, Successor},
 };
-use crate::{Engine, Error, engine::range_query::list_range_engines, error::Fault};
+use self::{
+    engine::{RangeQuery, Rules},
+    moves::Target,
+    segment::{MAX_RANGE_AXES, Segment},
+};
+use super::scoring::{Scored, Scoring, Unscored};
+use crate::{
+    Codec, Engine, Error, Grid, Layout, Measure, MeasureKind, NoFilter, Score, Solver, Transition,
+    ZeroSumGame, create_table_solver, engine::create_range_solver, error::Fault, general_engines,
+    table::numbering::make_cell_error,
+};
 
 /// The gain of a move whose two parts overflow.
 const OVERFLOWED_GAIN: Score = Score::MIN;
 
-/// A game on one to four `usize` coordinates, whose moves are ranges: "take `x`, for `x` in `1..=a`".
+/// A game on one to six `usize` coordinates, whose moves are ranges: "take `x`, for `x` in `1..=a`".
 ///
 /// Its own engine solves each range with one query, instead of one step for each move. A move prints
 /// as the state that it leads to.
@@ -49,7 +57,7 @@ pub struct RangeGame<S, F, K = Unscored, H = fn(S) -> Score, P = fn(S) -> Score,
     add_moves: F,
     get_successor_gain: H,
     get_payoff: P,
-    /// Without [`Self::with_grid`], the box up to `start`, which only the range-query engine uses.
+    /// Without [`Self::with_grid`], the box up to `start`, for the range-query engine and the table.
     grid: Grid<S, T>,
     has_grid: bool,
     allows_cycles: bool,
@@ -58,6 +66,7 @@ pub struct RangeGame<S, F, K = Unscored, H = fn(S) -> Score, P = fn(S) -> Score,
 
 impl<S: RangeState, F: Fn(S, &mut Moves<S, K>), K> RangeGame<S, F, K> {
     fn new(start: S, add_moves: F, get_payoff: fn(S) -> Score) -> Self {
+        const { assert!(S::AXIS_COUNT <= MAX_RANGE_AXES, "a `RangeState` has at most 6 coordinates") };
         let (grid, get_successor_gain, scoring) = (Grid::new(start), |_| 0, PhantomData);
         Self {
             start,
@@ -165,50 +174,6 @@ impl<S, F, K, H, P, T> RangeGame<S, F, K, H, P, T> {
     }
 }
 
-/// What the range-query engine needs from a game.
-pub(crate) trait RangeRules: ZeroSumGame<State: RangeState> {
-    type Scoring: Scoring<Self::State>;
-
-    fn add_moves(&self, state: Self::State, moves: &mut Moves<Self::State, Self::Scoring>);
-    fn get_successor_gain(&self, successor: Self::State) -> Score;
-    fn get_grid(&self) -> &impl Layout<Self::State>;
-
-    fn list_segments(&self, state: Self::State) -> Vec<Segment> {
-        let mut segments = Vec::new();
-        self.add_moves(
-            state,
-            &mut Moves { target: Target::List(&mut segments), types: PhantomData },
-        );
-        segments
-    }
-}
-
-impl<S, F, K, H, P, T> RangeRules for RangeGame<S, F, K, H, P, T>
-where
-    S: RangeState,
-    F: Fn(S, &mut Moves<S, K>) + Sync,
-    K: Scoring<S>,
-    H: Fn(S) -> Score + Sync,
-    P: Fn(S) -> Score + Sync,
-    T: Filter<S>,
-{
-    type Scoring = K;
-
-    #[inline(always)]
-    fn add_moves(&self, state: S, moves: &mut Moves<S, K>) {
-        (self.add_moves)(state, moves);
-    }
-
-    #[inline(always)]
-    fn get_successor_gain(&self, successor: S) -> Score {
-        (self.get_successor_gain)(successor)
-    }
-
-    fn get_grid(&self) -> &impl Layout<S> {
-        &self.grid
-    }
-}
-
 impl<S, F, K, H, P, T> ZeroSumGame for RangeGame<S, F, K, H, P, T>
 where
     S: RangeState,
@@ -216,7 +181,7 @@ where
     K: Scoring<S>,
     H: Fn(S) -> Score + Sync,
     P: Fn(S) -> Score + Sync,
-    T: Filter<S>,
+    T: Codec<S>,
 {
     type State = S;
     type Move = K::Move;
@@ -227,13 +192,16 @@ where
 
     #[inline(always)]
     fn moves(&self, &state: &S) -> impl Iterator<Item = K::Move> {
-        self.list_segments(state).into_iter().flat_map(
-            |segment @ Segment { gain, again, .. }| {
-                (0..segment.length).map(move |index| {
-                    K::make_move(Transition { next: segment.get_successor(index), gain, again })
-                })
-            },
-        )
+        let mut segments = Vec::new();
+        (self.add_moves)(
+            state,
+            &mut Moves { target: Target::List(&mut segments), types: PhantomData },
+        );
+        segments.into_iter().flat_map(|segment @ Segment { gain, again, .. }| {
+            (0..segment.length).map(move |index| {
+                K::make_move(Transition { next: segment.get_successor(index), gain, again })
+            })
+        })
     }
 
     #[inline(always)]
@@ -245,7 +213,7 @@ where
         {
             return transition;
         }
-        let gain = transition.gain.checked_add(self.get_successor_gain(transition.next));
+        let gain = transition.gain.checked_add((self.get_successor_gain)(transition.next));
         transition.gaining(gain.unwrap_or(OVERFLOWED_GAIN))
     }
 
@@ -285,15 +253,26 @@ where
     }
 
     fn list_engines(&self) -> Vec<Box<dyn Engine<Self>>> {
-        list_range_engines(self)
+        let mut engines = general_engines(self);
+        // The retrograde engines stay first, because only they find distances.
+        let index = if self.allows_cycles { 1 + usize::from(self.has_grid) } else { 0 };
+        engines.insert(index, Box::new(RangeQuery));
+        engines
+    }
+
+    fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_> {
+        match V::KIND == MeasureKind::Margin && !self.allows_cycles {
+            true => create_range_solver(self, &self.grid, Rules(self), true),
+            false => create_table_solver::<Self, V, _>(self, || Some(&self.grid)),
+        }
     }
 }
 
-impl<S: RangeState, F, K, H, P, T: Filter<S>> RangeGame<S, F, K, H, P, T> {
+impl<S: RangeState, F, K, H, P, T: Codec<S>> RangeGame<S, F, K, H, P, T> {
     /// A query may name a state outside the grid, whose moves need not enter it.
     #[inline(always)]
     fn leaves_grid(&self, state: S, successor: S) -> bool {
-        self.has_grid && !self.grid.contains_state(successor) && self.grid.contains_state(state)
+        self.has_grid && !self.grid.contains_state(&successor) && self.grid.contains_state(&state)
     }
 }
 
@@ -311,4 +290,10 @@ fn make_coordinate_error<S: RangeState>(state: S, successor: S) -> Error {
     let coordinates = (0..S::AXIS_COUNT).map(format_coordinate).collect::<Vec<_>>().join(", ");
     let successor = if S::AXIS_COUNT > 1 { format!("({coordinates})") } else { coordinates };
     Error::Coordinate { state: format!("{state:?}"), successor }
+}
+
+impl<S: Debug, F, K, H, P, T> Debug for RangeGame<S, F, K, H, P, T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("RangeGame").field("start", &self.start).finish_non_exhaustive()
+    }
 }

@@ -5,14 +5,14 @@ use std::ops::{Bound, RangeBounds};
 use super::affine::{Affine, Coordinate};
 use crate::{GridState, Score};
 
-pub(crate) const MAX_RANGE_AXES: usize = 4;
+pub(crate) const MAX_RANGE_AXES: usize = 6;
 /// The coordinate of a successor whose computation overflowed.
 const OVERFLOWED: i64 = i64::MIN;
 
-/// The state of a [`RangeGame`](crate::RangeGame): a `usize`, or a tuple of two to four.
+/// The state of a [`RangeGame`](crate::RangeGame): a `usize`, or a tuple of two to six.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not the state of a `RangeGame`",
-    note = "use a `usize` or a tuple of two to four; `ClosureGame` takes any type of state"
+    note = "use a `usize` or a tuple of two to six; `ClosureGame` takes any type of state"
 )]
 pub trait RangeState: GridState {}
 
@@ -31,7 +31,9 @@ impl RangeState for usize {}
 impl<A: Coordinate> Successor<usize> for A {
     #[inline(always)]
     fn into_coordinates(self) -> [Affine; MAX_RANGE_AXES] {
-        [self.into_affine(), 0.into_affine(), 0.into_affine(), 0.into_affine()]
+        let mut coordinates = [0.into_affine(); MAX_RANGE_AXES];
+        coordinates[0] = self.into_affine();
+        coordinates
     }
 }
 
@@ -53,6 +55,8 @@ macro_rules! implement_for_tuple {
 implement_for_tuple!((usize, usize); A 0, B 1);
 implement_for_tuple!((usize, usize, usize); A 0, B 1, C 2);
 implement_for_tuple!((usize, usize, usize, usize); A 0, B 1, C 2, D 3);
+implement_for_tuple!((usize, usize, usize, usize, usize); A 0, B 1, C 2, D 3, E 4);
+implement_for_tuple!((usize, usize, usize, usize, usize, usize); A 0, B 1, C 2, D 3, E 4, F 5);
 
 /// `length` moves, of which move `k` leads to `start + k × slope`.
 #[derive(Clone, Copy)]
@@ -77,10 +81,10 @@ impl Segment {
     /// One move to `successor`. A `usize` that has wrapped below zero becomes negative.
     #[inline(always)]
     pub(super) fn from_move<S: RangeState>(successor: S, gain: Score, again: bool) -> Self {
-        let get_coordinate = |axis| {
-            if axis < S::AXIS_COUNT { successor.get_coordinate(axis) as isize as i64 } else { 0 }
-        };
-        let start = [get_coordinate(0), get_coordinate(1), get_coordinate(2), get_coordinate(3)];
+        let mut start = [0; MAX_RANGE_AXES];
+        for (axis, coordinate) in start.iter_mut().enumerate().take(S::AXIS_COUNT) {
+            *coordinate = successor.get_coordinate(axis) as isize as i64;
+        }
         Self { start, slope: [0; MAX_RANGE_AXES], length: 1, gain, again }
     }
 
@@ -120,7 +124,7 @@ pub(super) fn split_range<S: RangeState, T: Successor<S>>(
     range: impl RangeBounds<usize>,
     (gain, again): (Score, bool),
     make_successor: impl Fn(Affine) -> T,
-    mut visit: impl FnMut(Segment),
+    mut visit: impl FnMut(&Segment),
 ) -> bool {
     let mut x = match range.start_bound() {
         Bound::Included(&start) => start as u64,
@@ -137,15 +141,17 @@ pub(super) fn split_range<S: RangeState, T: Successor<S>>(
         return false;
     }
     while x < end {
-        let [a, b, c, d] = make_successor(Affine::new(x, 1)).into_coordinates();
-        if a.has_overflowed | b.has_overflowed | c.has_overflowed | d.has_overflowed {
-            return false;
+        let coordinates = make_successor(Affine::new(x, 1)).into_coordinates();
+        let mut segment = Segment { length: end - x, gain, again, start: [0; _], slope: [0; _] };
+        for (axis, coordinate) in coordinates.iter().enumerate().take(S::AXIS_COUNT) {
+            if coordinate.has_overflowed {
+                return false;
+            }
+            (segment.start[axis], segment.slope[axis]) = (coordinate.value, coordinate.slope);
+            segment.length = segment.length.min(coordinate.length);
         }
-        let length = (end - x).min(a.length.min(b.length).min(c.length.min(d.length)));
-        let (start, slope) =
-            ([a.value, b.value, c.value, d.value], [a.slope, b.slope, c.slope, d.slope]);
-        visit(Segment { start, slope, length, gain, again });
-        x += length;
+        visit(&segment);
+        x += segment.length;
     }
     true
 }

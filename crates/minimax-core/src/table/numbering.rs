@@ -1,0 +1,195 @@
+//! The position of each state in a dense table. Only this file distinguishes a grid from layers.
+
+use std::{convert::Infallible, fmt::Debug, ops::Range};
+
+use crate::{Codec, Error, Layout, Shape};
+
+/// How many cells are read at a time, which keeps an iterator's `next` small.
+const CHUNK_LENGTH: usize = 1024;
+
+/// The shape of `layout` in lexicographic order. Layers are the first of two axes.
+pub(crate) fn make_shape<S>(layout: &impl Layout<S>) -> Shape {
+    if let Some(grid) = layout.grid() {
+        return Shape::new(grid.list_axis_lengths());
+    }
+    // Long rows that are about a power of two apart would compete for the same few cache sets.
+    // A stride of 5 modulo 16 never is, even for moves that also shift the index by 1.
+    let width = layout.width();
+    let stride = if width < 256 { width.max(1) } else { (width | 15).saturating_add(6) };
+    Shape::new([layout.layers(), stride].into_iter())
+}
+
+/// The number of cells in `layer`, which must be less than `layers()`.
+#[inline(always)]
+fn count_cells<S>(layout: &impl Layout<S>, layer: usize) -> usize {
+    layout.width_of(layer).min(layout.width())
+}
+
+/// The position of `state`. It skips the checks of [`has_cell`] that fail only at unsolved cells.
+#[inline(always)]
+pub(crate) fn find_position<S: Eq>(
+    layout: &impl Layout<S>,
+    shape: &Shape,
+    state: &S,
+) -> Option<usize> {
+    if let Some(grid) = layout.grid() {
+        let codec = &grid.codec;
+        return shape.find_position(
+            codec.axis_count(),
+            #[inline(always)]
+            |axis| codec.get_coordinate(state, axis),
+        );
+    }
+    let (layer, index) = layout.cell(state)?;
+    // Another state that maps to the cell must not get its owner's value.
+    let is_owner = layer < shape.lengths[0]
+        && index < count_cells(layout, layer)
+        && layout.state(layer, index).is_some_and(|owner| owner == *state);
+    is_owner.then(|| layer.wrapping_mul(shape.lengths[1]).wrapping_add(index))
+}
+
+/// Whether `state` has a cell of its own.
+#[inline(always)]
+pub(crate) fn has_cell<S: Eq>(layout: &impl Layout<S>, state: &S) -> bool {
+    match layout.grid() {
+        Some(grid) => grid.contains_state(state),
+        None => layout.cell(state).is_some_and(|(layer, index)| {
+            layer < layout.layers()
+                && index < count_cells(layout, layer)
+                && layout.state(layer, index).is_some_and(|owner| owner == *state)
+        }),
+    }
+}
+
+pub(crate) fn check_cell<S: Eq + Debug>(layout: &impl Layout<S>, state: &S) -> Result<(), Error> {
+    if has_cell(layout, state) { Ok(()) } else { Err(make_cell_error(layout, state)) }
+}
+
+/// Calls `visit` with each of `positions` that is a state's own cell, and with that state.
+#[inline(always)]
+pub(crate) fn visit_states<S, E>(
+    layout: &impl Layout<S>,
+    shape: &Shape,
+    positions: Range<usize>,
+    mut visit: impl FnMut(usize, &S) -> Result<(), E>,
+) -> Result<(), E> {
+    if let Some(grid) = layout.grid() {
+        return shape.visit_cells(
+            grid.codec.axis_count(),
+            positions,
+            #[inline(always)]
+            |position, coordinates| match grid.codec.make_state(coordinates) {
+                Some(state) => visit(position, &state),
+                None => Ok(()),
+            },
+        );
+    }
+    let stride = shape.lengths[1];
+    for layer in positions.start / stride..positions.end.div_ceil(stride) {
+        let first = layer * stride;
+        for index in positions.start.saturating_sub(first)
+            ..count_cells(layout, layer).min(positions.end - first)
+        {
+            if let Some(state) = layout.state(layer, index)
+                && layout.cell(&state) == Some((layer, index))
+            {
+                visit(first + index, &state)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The state at `position`, if that cell has one.
+pub(crate) fn find_state<S: Clone>(
+    layout: &impl Layout<S>,
+    shape: &Shape,
+    position: usize,
+) -> Option<S> {
+    visit_states(layout, shape, position..position + 1, |_, state| Err(state.clone())).err()
+}
+
+/// What `select` returns for each state, in the order of `shape`.
+pub(crate) fn select_states<S, T>(
+    layout: &impl Layout<S>,
+    shape: Shape,
+    select: impl Fn(&S) -> Option<T>,
+) -> impl Iterator<Item = T> {
+    (0..shape.cell_count).step_by(CHUNK_LENGTH).flat_map(
+        #[inline(never)]
+        move |start| {
+            let mut chunk = Vec::with_capacity(CHUNK_LENGTH);
+            let positions = start..shape.cell_count.min(start.saturating_add(CHUNK_LENGTH));
+            let Ok(()) = visit_states::<S, Infallible>(
+                layout,
+                &shape,
+                positions,
+                #[inline(always)]
+                |_, state| {
+                    if let Some(item) = select(state) {
+                        chunk.push(item);
+                    }
+                    Ok(())
+                },
+            );
+            chunk
+        },
+    )
+}
+
+/// Why `state` has no cell of its own.
+#[cold]
+pub(crate) fn make_cell_error<S: Debug>(layout: &impl Layout<S>, state: &S) -> Error {
+    if let Some(grid) = layout.grid() {
+        let axes: Vec<_> =
+            grid.list_axis_lengths().map(|length| format!("0..={}", length - 1)).collect();
+        let part = if grid.is_within_bounds(state) { "the filter of the grid" } else { "the grid" };
+        return Error::OutsideGrid {
+            state: format!("{state:?}"),
+            predecessor: None,
+            grid: format!("{part} ({})", axes.join(", ")),
+            coordinates: (0..axes.len())
+                .map(|axis| grid.codec.get_coordinate(state, axis))
+                .collect(),
+        };
+    }
+    let problem = match layout.cell(state) {
+        None => format!("Layout::cell({state:?}) returned None"),
+        Some((layer, _)) if layer >= layout.layers() => {
+            format!("its layer is {layer}, but Layout::layers() is {}", layout.layers())
+        }
+        Some((layer, index)) if index >= count_cells(layout, layer) => {
+            let width = count_cells(layout, layer);
+            format!("its index is {index}, but the width of layer {layer} is {width}")
+        }
+        Some((layer, index)) => {
+            let owner = layout.state(layer, index);
+            format!(
+                "its cell is ({layer}, {index}), but Layout::state({layer}, {index}) is {owner:?}"
+            )
+        }
+    };
+    Error::Layout { state: format!("{state:?}"), problem }
+}
+
+/// Checks that the move from `state` to `successor` goes down as far as the layers require.
+pub(crate) fn check_descent<S: Debug>(
+    layout: &impl Layout<S>,
+    state: &S,
+    successor: &S,
+) -> Result<(), Error> {
+    let (None, Some((from, _)), Some((to, _))) =
+        (layout.grid(), layout.cell(state), layout.cell(successor))
+    else {
+        return Ok(());
+    };
+    let problem = match from.saturating_sub(to) {
+        0 => "does not go to a lower layer".into(),
+        distance if distance > layout.reach() => {
+            format!("goes down {distance} layers, but Layout::reach() is {}", layout.reach())
+        }
+        _ => return Ok(()),
+    };
+    let problem = format!("the move from {state:?} in layer {from} to layer {to} {problem}");
+    Err(Error::Layout { state: format!("{successor:?}"), problem })
+}
