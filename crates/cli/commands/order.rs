@@ -40,7 +40,13 @@ pub fn draw_order<G: ZeroSumGame>(task: &Task<G>) -> Result<String, Failure> {
         }
     };
     let mut start = Vec::new();
-    playable.write_coordinates(start_state, &mut start);
+    if !playable.write_coordinates(start_state, &mut start) {
+        return Err(Failure::Usage(format!(
+            "--plot-order cannot start at {}, which has other coordinates than the initial state; \
+             give that state as the input instead of using --after",
+            playable.format_state(start_state, 40)
+        )));
+    }
     let mut extent = Extent::from_point(&start);
     for (_, trace) in &traces {
         visit_points(trace, &mut |_, coordinates| extent.include_point(coordinates));

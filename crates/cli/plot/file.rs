@@ -1,11 +1,13 @@
 //! The file that a plot is written to.
 
 use std::{
-    fs::{self, OpenOptions},
-    io,
-    path::PathBuf,
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
     str::FromStr,
 };
+
+use tempfile::NamedTempFile;
 
 use crate::failure::Failure;
 
@@ -26,20 +28,38 @@ impl FromStr for PlotFile {
 }
 
 impl PlotFile {
-    /// Checks that the file can be written, without changing it.
+    /// Checks that the file can be replaced, without changing it.
     pub fn check_access(&self) -> Result<(), Failure> {
-        let result = match OpenOptions::new().write(true).create_new(true).open(&self.0) {
-            Ok(_) => fs::remove_file(&self.0),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                OpenOptions::new().write(true).open(&self.0).map(drop)
-            }
-            Err(error) => Err(error),
-        };
+        self.create_replacement().map(drop).map_err(|error| self.make_failure(&error))
+    }
+
+    /// Writes `svg` beside the file and renames it, so that a failed write keeps the old file.
+    pub fn save_svg(&self, svg: &str) -> Result<(), Failure> {
+        let result = self.create_replacement().and_then(|(mut replacement, target)| {
+            replacement.as_file_mut().write_all(svg.as_bytes())?;
+            replacement.as_file().sync_all()?;
+            Ok(replacement.persist(target).map(drop)?)
+        });
         result.map_err(|error| self.make_failure(&error))
     }
 
-    pub fn save_svg(&self, svg: &str) -> Result<(), Failure> {
-        fs::write(&self.0, svg).map_err(|error| self.make_failure(&error))
+    /// An empty temporary file, and the path to rename it to.
+    fn create_replacement(&self) -> io::Result<(NamedTempFile, PathBuf)> {
+        // A rename would replace a symbolic link or a device, and ignores the old permissions.
+        let (target, permissions) = match fs::metadata(&self.0) {
+            Ok(metadata) if metadata.is_file() => {
+                File::options().write(true).open(&self.0)?;
+                (fs::canonicalize(&self.0)?, Some(metadata.permissions()))
+            }
+            Ok(_) => return Err(io::Error::other("it is not a regular file")),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => (self.0.clone(), None),
+            Err(error) => return Err(error),
+        };
+        let directory = target.parent().unwrap_or(Path::new("."));
+        // `tempfile_in` would make a new plot readable only by its owner.
+        let file = tempfile::Builder::new().make_in(directory, |path| File::create_new(path))?;
+        permissions.map(|permissions| file.as_file().set_permissions(permissions)).transpose()?;
+        Ok((file, target))
     }
 
     fn make_failure(&self, error: &io::Error) -> Failure {

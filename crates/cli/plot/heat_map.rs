@@ -6,16 +6,18 @@ use std::collections::BTreeMap;
 
 use colorous::{Color, Gradient};
 use svg::{
-    Document, Node,
-    node::element::{Group, Path, Rectangle, Text},
+    Node,
+    node::element::{Group, Path},
 };
 
-use super::projection::{Axis, Projection};
-use crate::text::{escape_controls, truncate_text};
+use super::{
+    elements::{
+        AXIS_COLOR, FONT_SIZE, create_document, create_rectangle, create_text, measure_text,
+    },
+    projection::{Axis, Projection},
+};
+use crate::text::truncate_text;
 
-const FONT_SIZE: f64 = 13.0;
-/// An upper bound on the average width of a character.
-const CHARACTER_WIDTH: f64 = 8.3;
 const MAX_CELL_SIZE: f64 = 44.0;
 const TOP_MARGIN: f64 = 76.0;
 const LEGEND_HEIGHT: f64 = 180.0;
@@ -59,26 +61,6 @@ impl Legend {
 pub fn sample_gradient(gradient: Gradient, fraction: f64) -> Color {
     let steps = (COLOR_COUNT - 1) as f64;
     gradient.eval_continuous((fraction * steps).round() / steps)
-}
-
-fn measure_text(text: &str) -> f64 {
-    text.chars().count() as f64 * CHARACTER_WIDTH
-}
-
-fn create_text(text: &str, x: f64, y: f64, anchor: &str) -> Text {
-    Text::new(escape_controls(text))
-        .set("x", x.round())
-        .set("y", y.round())
-        .set("text-anchor", anchor)
-}
-
-fn create_rectangle([x, y, width, height]: [f64; 4], fill: &str) -> Rectangle {
-    Rectangle::new()
-        .set("x", x)
-        .set("y", y)
-        .set("width", width)
-        .set("height", height)
-        .set("fill", fill)
 }
 
 /// Round coordinates at least `min_spacing` pixels apart, each with its distance from the origin.
@@ -176,10 +158,10 @@ impl<'a> Frame<'a> {
         let (x_axis, mut group) = (&self.projection.x_axis, Group::new());
         group.append(
             create_rectangle([-0.5, -0.5, self.width + 1.0, self.height + 1.0], "none")
-                .set("stroke", "#777"),
+                .set("stroke", AXIS_COLOR),
         );
         for (label, x) in list_ticks(x_axis, self.cell_width, measure_tick_labels(x_axis) + 18.0) {
-            group.append(create_rectangle([x.floor(), self.height, 1.0, 5.0], "#777"));
+            group.append(create_rectangle([x.floor(), self.height, 1.0, 5.0], AXIS_COLOR));
             group.append(create_text(&label, x, self.height + 19.0, "middle"));
         }
         group.append(create_text(
@@ -190,7 +172,10 @@ impl<'a> Frame<'a> {
         ));
         if let Some(y_axis) = &self.projection.y_axis {
             for (label, y) in list_ticks(y_axis, self.cell_height, 30.0) {
-                group.append(create_rectangle([-5.0, (self.height - y).floor(), 5.0, 1.0], "#777"));
+                group.append(create_rectangle(
+                    [-5.0, (self.height - y).floor(), 5.0, 1.0],
+                    AXIS_COLOR,
+                ));
                 group.append(create_text(&label, -8.0, self.height - y + 5.0, "end"));
             }
             let name = create_text(
@@ -220,7 +205,7 @@ fn draw_legend(legend: &Legend) -> (Group, f64, f64) {
     for (index, (color, label)) in legend.entries.iter().enumerate() {
         let y = 24.0 + index as f64 * step;
         let swatch = create_rectangle([0.0, y, 16.0, size], &format!("#{color:x}"));
-        group.append(if is_bar { swatch } else { swatch.set("stroke", "#777") });
+        group.append(if is_bar { swatch } else { swatch.set("stroke", AXIS_COLOR) });
         if !label.is_empty() {
             group.append(create_text(label, 23.0, y + size / 2.0 + 5.0, "start"));
         }
@@ -258,14 +243,7 @@ pub fn draw_heat_map(
         .ceil()
         + 20.0;
     let height = TOP_MARGIN + (frame.height + 54.0).max(legend_height);
-    Document::new()
-        .set("viewBox", (0.0, 0.0, width, height))
-        .set("width", width)
-        .set("height", height)
-        .set("font-family", "sans-serif")
-        .set("font-size", FONT_SIZE)
-        .add(create_rectangle([0.0, 0.0, width, height], "white"))
-        .add(create_text(title, 20.0, 28.0, "start").set("font-size", 17))
+    create_document(title, width, height)
         .add(create_text(&caption, 20.0, 47.0, "start").set("fill", "#555"))
         .add(content.add(translate(legend, x)))
         .to_string()

@@ -1,5 +1,6 @@
-//! Plots, as SVG.
+//! Plots. Each is returned as SVG text, and only [`PlotFile`] writes to a file.
 
+mod elements;
 mod file;
 mod growth;
 mod heat_map;

@@ -5,7 +5,9 @@ use std::{
     io::{BufRead, BufReader},
 };
 
-use crate::process::{ProcessOutput, create_command, run_command, run_stones, spawn_command};
+use crate::process::{
+    ProcessOutput, create_command, list_svg_texts, run_command, run_stones, spawn_command,
+};
 
 /// Runs `args`, whose last flag takes the file of a plot. Returns the output and the SVG.
 pub fn draw_plot(args: &str) -> (ProcessOutput, String) {
@@ -19,11 +21,47 @@ pub fn draw_plot(args: &str) -> (ProcessOutput, String) {
 #[test]
 fn the_growth_plot_names_each_engine_and_size() {
     let (_, svg) = draw_plot("compare iii --sizes 12,1200 --engine sweep,tabulated --plot");
-    assert!(
-        ["sweep", "tabulated", "12", "1,200"]
-            .iter()
-            .all(|label| svg.lines().any(|line| line == *label))
-    );
+    let texts = list_svg_texts(&svg);
+    for label in ["sweep", "tabulated", "12", "1,200"] {
+        assert!(texts.contains(&label.into()), "{label}: {texts:?}");
+    }
+}
+
+#[test]
+fn the_order_plot_refuses_a_start_with_other_coordinates() {
+    let directory = tempfile::tempdir().unwrap();
+    let mut command = create_command("compare heap --octal 0.77 7 --after 7:2+3 --plot-order");
+    run_command(command.arg(directory.path().join("plot.svg")), "")
+        .assert_failure(2, "cannot start at [2 3]");
+    assert_eq!(fs::read_dir(&directory).unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_keeps_the_old_plot() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("plot.svg");
+    fs::write(&path, "old").unwrap();
+    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" table ii --random 30 --plot plot.svg";
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", script, crate::process::STONES]).current_dir(&directory);
+    run_command(&mut command, "").assert_failure(2, "cannot write the plot");
+    assert_eq!(fs::read_to_string(path).unwrap(), "old");
+    assert_eq!(fs::read_dir(&directory).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_plot_keeps_its_symbolic_link_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let directory = tempfile::tempdir().unwrap();
+    let [target, link] = ["target.svg", "link.svg"].map(|name| directory.path().join(name));
+    fs::write(&target, "old").unwrap();
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+    symlink(&target, &link).unwrap();
+    run_command(create_command("table iii 1 2 --plot").arg(&link), "").into_stdout();
+    assert!(link.is_symlink() && fs::read_to_string(&target).unwrap().ends_with("</svg>"));
+    assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
 
 #[test]
