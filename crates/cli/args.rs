@@ -62,9 +62,11 @@ pub struct CompareArgs {
     /// Compare on games of these sizes, to show how each engine grows
     #[arg(long, value_name = "N,N,…", value_delimiter = ',', value_parser = parse_size)]
     #[arg(conflicts_with_all = ["numbers", "file", "random", "format", "skip_lines"])]
+    // clap waives `requires` for a flag that conflicts with a given one, but never for a group.
+    #[arg(group = "sizes_group")]
     pub sizes: Vec<u64>,
     /// Draw the growth on log axes
-    #[arg(long, value_name = "FILE.svg", requires = "sizes")]
+    #[arg(long, value_name = "FILE.svg", requires = "sizes_group")]
     pub plot: Option<PlotFile>,
     /// Draw the order in which the memoized and tabulated engines solve the states
     #[arg(long, value_name = "FILE.svg", conflicts_with = "sizes")]
@@ -80,10 +82,11 @@ pub struct CompareArgs {
 #[derive(Args)]
 pub struct ExplainArgs {
     /// Print the game graph for Graphviz instead
-    #[arg(long, conflicts_with_all = ["json", "line"])]
+    // The group is for `requires`, as that of `--sizes` is.
+    #[arg(long, group = "dot_group", conflicts_with_all = ["json", "line"])]
     pub dot: bool,
     /// The most states in that graph [default: 200]
-    #[arg(long, value_name = "N", requires = "dot")]
+    #[arg(long, value_name = "N", requires = "dot_group")]
     pub max_states: Option<NonZero<usize>>,
     #[command(flatten)]
     pub solve: SolveArgs,
@@ -190,7 +193,11 @@ fn parse_duration(text: &str) -> Result<Duration, String> {
     if text.bytes().filter(u8::is_ascii_digit).count() > MAX_DIGIT_COUNT {
         return Err(format!("the duration is too large: it has over {MAX_DIGIT_COUNT} digits"));
     }
-    let unit = if text.ends_with(|last: char| last.is_ascii_digit()) { "s" } else { "" };
+    if text.contains('M') {
+        return Err("M would mean months; write m for minutes, or ms for milliseconds".into());
+    }
+    // Only a number without any unit is in seconds: the 30 of `1h30` may mean minutes.
+    let unit = if text.trim().parse::<f64>().is_ok() { "s" } else { "" };
     humantime::parse_duration(&format!("{text}{unit}")).map_err(|error| error.to_string())
 }
 
