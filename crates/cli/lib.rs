@@ -22,6 +22,8 @@ mod text;
 #[doc(hidden)]
 pub use builtin::run_stones;
 pub use custom::{FromNumbers, run_cli, run_cli_with_move_names};
+#[doc(hidden)]
+pub use limits::{measure_resident_memory, query_default_memory_limit};
 pub use minimax_core;
 
 #[cfg(doctest)]

@@ -40,9 +40,8 @@ pub struct MemoryMonitor {
 }
 
 fn list_limits(max_memory: Option<u64>) -> Vec<(u64, &'static str, Metric)> {
-    let (machine_bytes, cgroup_bytes) = system::query_available_memory();
-    let [address_space_bytes, data_bytes] = system::query_resource_limits();
-    let (bytes, origin) = match (max_memory, machine_bytes) {
+    let system_limits = system::query_limits();
+    let (bytes, origin) = match (max_memory, system_limits.machine) {
         (Some(bytes), _) => (bytes, "--max-memory"),
         (_, Some(bytes)) => (bytes / 5 * 4, "80% of the available memory; see --max-memory"),
         _ => (Budget::default().memory_limit().0, "the default of --max-memory"),
@@ -50,12 +49,12 @@ fn list_limits(max_memory: Option<u64>) -> Vec<(u64, &'static str, Metric)> {
     let limits = [
         (Some(bytes), origin, Metric::Resident),
         (
-            cgroup_bytes.map(|bytes| bytes / 10 * 9),
+            system_limits.cgroup.map(|bytes| bytes / 10 * 9),
             "90% of what the cgroup leaves",
             Metric::Resident,
         ),
-        (address_space_bytes, "ulimit -v", Metric::AddressSpace),
-        (data_bytes, "ulimit -d", Metric::Data),
+        (system_limits.address_space, "ulimit -v", Metric::AddressSpace),
+        (system_limits.data, "ulimit -d", Metric::Data),
     ];
     limits
         .into_iter()
@@ -74,7 +73,8 @@ fn get_thread_overhead(metric: Metric) -> u64 {
 
 impl MemoryMonitor {
     pub fn new(max_memory: Option<u64>, requested_thread_count: usize) -> Self {
-        let (limits, usage) = (list_limits(max_memory), system::measure_usage());
+        let limits = list_limits(max_memory);
+        let usage = system::measure_usage().unwrap_or_default();
         // Additional threads may take a quarter of each limit.
         let counts =
             limits.iter().map(|&(bytes, _, metric)| bytes / 4 / get_thread_overhead(metric));
@@ -113,7 +113,7 @@ impl MemoryMonitor {
     /// Raises each threshold just above the current usage, though not to its limit. The allocator may
     /// retain what a stopped engine has freed, and the next engine can reuse that.
     pub fn allow_retained_memory(&self) {
-        let usage = system::measure_usage();
+        let usage = system::measure_usage().unwrap_or_default();
         for limit in &self.limits {
             let threshold =
                 (usage[limit.metric as usize] + MIB / 2).min(limit.bytes - limit.bytes / 64);
@@ -128,7 +128,8 @@ impl MemoryMonitor {
         if now < self.next_sample_nanoseconds.load(Relaxed) {
             return false;
         }
-        let (usage, mut min_headroom) = (system::measure_usage(), u64::MAX);
+        let usage = system::measure_usage().unwrap_or_default();
+        let mut min_headroom = u64::MAX;
         for (index, limit) in self.limits.iter().enumerate() {
             let Some(headroom) =
                 limit.threshold.load(Relaxed).checked_sub(usage[limit.metric as usize])

@@ -1,8 +1,11 @@
 //! Threads, memory and time: from flags to budgets, and from an exceeded budget to a message.
 
+#[cfg(target_os = "linux")]
+mod cgroup;
 mod memory;
 mod system;
 mod threads;
+mod timer;
 
 use std::{
     sync::Arc,
@@ -12,10 +15,8 @@ use std::{
 use minimax_core::{Budget, Bytes, Error};
 
 use self::memory::MemoryMonitor;
+pub use self::system::{measure_resident_memory, query_default_memory_limit};
 use crate::{args::LimitArgs, failure::Failure, progress::ProgressDisplay};
-
-/// How long after the timeout the process exits if it is blocked, as on a pipe.
-const GRACE_PERIOD: Duration = Duration::from_millis(400);
 
 /// What the timeout applies to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,11 +56,7 @@ impl Limits {
             progress: ProgressDisplay::new(),
         };
         if let Some(timeout) = deadline {
-            let failure = limits.make_failure("the command", Error::Time(timeout));
-            _ = std::thread::Builder::new().stack_size(1 << 16).spawn(move || {
-                std::thread::sleep(timeout.saturating_add(GRACE_PERIOD));
-                std::process::exit(failure.report_error().into());
-            });
+            timer::start_timer(timeout, limits.make_failure("the command", Error::Time(timeout)));
         }
         threads::start_pool(limits.monitor.thread_count);
         limits

@@ -1,8 +1,6 @@
-//! What the operating system reports about memory.
+//! What the operating system reports about memory. Only Linux is queried.
 
-use std::{fs, path::Path};
-
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use minimax_core::Budget;
 
 /// A measure of the memory of this process.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,67 +10,83 @@ pub enum Metric {
     Data,
 }
 
-/// The current usage, in bytes, by each [`Metric`]. It is 0 where there is no `/proc`.
-pub fn measure_usage() -> [u64; 3] {
-    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-    ["VmRSS:", "VmSize:", "VmData:"].map(|key| {
-        let field = status.lines().find_map(|line| line.strip_prefix(key)?.strip_suffix("kB"));
-        field.and_then(|field| field.trim().parse::<u64>().ok()).unwrap_or(0) << 10
-    })
+/// The system's bounds on memory, in bytes. Each is `None` if it is unlimited or unknown.
+#[derive(Default)]
+pub struct SystemLimits {
+    /// The memory that the machine has available.
+    pub machine: Option<u64>,
+    /// The memory that the process's cgroup and its ancestors leave.
+    pub cgroup: Option<u64>,
+    /// The soft limit of `ulimit -v`.
+    pub address_space: Option<u64>,
+    /// The soft limit of `ulimit -d`.
+    pub data: Option<u64>,
 }
 
-/// The memory that the machine has available, and that the cgroup leaves, where they are known.
-pub fn query_available_memory() -> (Option<u64>, Option<u64>) {
-    let Ok(mut system) = System::new() else { return (None, None) };
-    system.refresh_memory();
-    // On macOS `available_memory` includes the active pages of other programs.
-    let unused_bytes = system.total_memory().saturating_sub(system.used_memory());
-    let machine_bytes =
-        Some(system.available_memory().min(unused_bytes)).filter(|&bytes| bytes > 0);
-    let cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let refresh_kind = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, refresh_kind);
-        system.process(pid)?.cgroup_limits()
-    });
-    let max_bytes = cgroup.as_ref().map(|limits| limits.total_memory);
-    let max_bytes = max_bytes.filter(|&bytes| bytes < system.total_memory());
-    let membership = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let high_bytes = read_memory_high(Path::new("/sys/fs/cgroup"), &membership);
-    // The cgroup's own `free_memory` counts its file cache as used.
-    let used_bytes = cgroup.map_or(0, |limits| limits.rss);
-    let limit = max_bytes.into_iter().chain(high_bytes).min();
-    (machine_bytes, limit.map(|limit| limit.saturating_sub(used_bytes)))
+/// 80% of the bytes that the machine, the cgroups and the ulimits leave to this process now, or the
+/// default of a [`Budget`] if they are unknown.
+pub fn query_default_memory_limit() -> u64 {
+    let limits = query_limits();
+    let [_, address_space, data] = measure_usage().unwrap_or_default();
+    let remainders = [
+        limits.machine,
+        limits.cgroup,
+        limits.address_space.map(|limit| limit.saturating_sub(address_space)),
+        limits.data.map(|limit| limit.saturating_sub(data)),
+    ];
+    let remainder = remainders.into_iter().flatten().min();
+    remainder.map_or(Budget::default().memory_limit().0, |bytes| bytes / 5 * 4)
 }
 
-/// The least `memory.high` of the cgroup that `membership` names under `root`, and of its ancestors.
-fn read_memory_high(root: &Path, membership: &str) -> Option<u64> {
-    let cgroup = Path::new(membership.lines().find_map(|line| line.strip_prefix("0::/"))?);
-    let read_limit = |directory| {
-        fs::read_to_string(root.join(directory).join("memory.high")).ok()?.trim().parse().ok()
-    };
-    cgroup.ancestors().filter_map(read_limit).min()
+/// The resident memory of this process now, in bytes, if the system reports it.
+pub fn measure_resident_memory() -> Option<u64> {
+    Some(measure_usage()?[Metric::Resident as usize])
 }
 
-/// The soft limits of `ulimit -v` and `ulimit -d`, in bytes.
+/// The current usage, in bytes, by each [`Metric`].
 #[cfg(target_os = "linux")]
-pub fn query_resource_limits() -> [Option<u64>; 2] {
-    [rlimit::Resource::AS, rlimit::Resource::DATA]
-        .map(|resource| resource.get_soft().ok().filter(|&limit| limit != rlimit::INFINITY))
+pub fn measure_usage() -> Option<[u64; 3]> {
+    use procfs::{FromRead, process::StatM};
+    // `status` and `stat` hold the program's name, and fail to parse if that is not UTF-8.
+    let pages = StatM::from_file("/proc/self/statm").ok()?;
+    Some([pages.resident, pages.size, pages.data].map(|count| count * procfs::page_size()))
+}
+
+#[cfg(target_os = "linux")]
+pub fn query_limits() -> SystemLimits {
+    use procfs::{
+        Current, FromRead, Meminfo,
+        process::{Limit, LimitValue, Limits},
+    };
+    let ulimits = Limits::from_file("/proc/self/limits").ok();
+    let get_soft_limit = |limit: Limit| match limit.soft_limit {
+        LimitValue::Value(bytes) => Some(bytes),
+        LimitValue::Unlimited => None,
+    };
+    SystemLimits {
+        machine: Meminfo::current().ok().and_then(|memory| memory.mem_available),
+        cgroup: super::cgroup::query_remaining_memory("/proc/self".as_ref()),
+        address_space: ulimits.as_ref().and_then(|limits| get_soft_limit(limits.max_address_space)),
+        data: ulimits.as_ref().and_then(|limits| get_soft_limit(limits.max_data_size)),
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn query_resource_limits() -> [Option<u64>; 2] {
-    [None, None]
+pub fn measure_usage() -> Option<[u64; 3]> {
+    None
 }
 
+#[cfg(not(target_os = "linux"))]
+pub fn query_limits() -> SystemLimits {
+    SystemLimits::default()
+}
+
+#[cfg(target_os = "linux")]
 #[test]
-fn memory_high_is_the_minimum_over_the_ancestors() {
-    let root = tempfile::tempdir().unwrap();
-    fs::create_dir_all(root.path().join("user/job/step")).unwrap();
-    for (cgroup, limit) in [("user", "5000\n"), ("user/job", "9000\n"), ("user/job/step", "max\n")]
-    {
-        fs::write(root.path().join(cgroup).join("memory.high"), limit).unwrap();
-    }
-    assert_eq!(read_memory_high(root.path(), "1:cpu:/\n0::/user/job/step\n"), Some(5000));
-    assert_eq!(read_memory_high(root.path(), "0::/\n"), None);
+fn the_resident_memory_includes_a_buffer_and_the_default_limit_fits_the_machine() {
+    use procfs::Current;
+    let total_bytes = procfs::Meminfo::current().unwrap().mem_total;
+    let buffer = std::hint::black_box(vec![1_u8; 64 << 20]);
+    assert!((buffer.len() as u64..total_bytes).contains(&measure_resident_memory().unwrap()));
+    assert!((1..=total_bytes / 5 * 4).contains(&query_default_memory_limit()));
 }

@@ -69,6 +69,17 @@ fn the_timeout_ends_a_wait_for_input() {
     assert_eq!(child.wait().unwrap().code(), Some(3));
 }
 
+#[test]
+fn the_timeout_ends_a_write_to_a_full_pipe_that_standard_error_shares() {
+    let (_reader, writer) = std::io::pipe().unwrap();
+    let mut command = create_command("table iii --random 200000 --timeout 1ms");
+    let mut filler = writer.try_clone().unwrap();
+    // The pipe is full however little the command writes before its timeout.
+    std::thread::spawn(move || std::io::copy(&mut std::io::repeat(0), &mut filler));
+    command.stdout(writer.try_clone().unwrap()).stderr(writer);
+    assert_eq!(command.status().unwrap().code(), Some(3));
+}
+
 #[cfg(target_os = "linux")]
 mod linux {
     use std::{
@@ -156,6 +167,23 @@ mod linux {
             run_with_ulimit(ulimit, "solve heap --octal 0.77 --misere 200 --engine tabulated", "")
                 .assert_failure(3, name);
         }
+    }
+
+    #[test]
+    fn a_program_name_that_is_truncated_inside_a_character_keeps_the_memory_limit() {
+        let directory = tempfile::tempdir().unwrap();
+        // The kernel keeps 15 of these 16 bytes.
+        let link = directory.path().join("éééééééé");
+        std::os::unix::fs::symlink(STONES, &link).unwrap();
+        // The size in the message includes the measured size of the process.
+        let script = "ulimit -v 200000 && exec \"$0\" solve iii --random 99999999 --threads 1";
+        let [expected, actual] = [STONES.as_ref(), link.as_path()].map(|program| {
+            let output = run_command(Command::new("sh").args(["-c", script]).arg(program), "");
+            output.assert_failure(3, "ulimit -v");
+            let needed = output.stderr.split_once(" MiB").unwrap().0.rsplit(' ').next();
+needed.unwrap().parse::<u64>().unwrap()
+        });
+        assert!(expected.abs_diff(actual) <= 1, "{expected} {actual}");
     }
 
     #[test]
