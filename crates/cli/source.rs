@@ -13,7 +13,7 @@ use stone_games::random_piles;
 use crate::{
     args::GameArgs,
     failure::Failure,
-    input::{self, Games, InputError},
+    input::{self, Games, InputError, ReadOptions},
     limits::Limits,
     text::format_quantity,
 };
@@ -70,7 +70,8 @@ impl Source<'_> {
                 .map_err(|error| self.limits.make_failure(&job, error));
         }
         self.refuse_random_flags("--random")?;
-        let options = self.args.read_options;
+        let number_count = self.shape.sized_number_count;
+        let options = ReadOptions { number_count, ..self.args.read_options };
         match &self.args.file {
             None if self.is_stdin() && io::stdin().is_terminal() => {
                 Err(Failure::from_usage("no numbers given; list them, or use --file or --random"))

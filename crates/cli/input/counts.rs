@@ -2,11 +2,7 @@
 
 use std::ops::Range;
 
-use super::{
-    InputError, Result,
-    rows::{Rows, Spans},
-    scanner::Scanner,
-};
+use super::{InputError, Result, Spans, rows::Rows, scanner::Scanner};
 use crate::text::format_quantity;
 
 impl Rows {
@@ -25,25 +21,24 @@ impl Rows {
         let (mut games, mut lines) = (Vec::new(), self.iter_lines().skip(is_cases.into()));
         while let Some(header) = lines.next() {
             let count = self.read_count(scanner, &header)?;
-            let refuse_count = |problem: &str| Err(self.make_error(scanner, header.start, problem));
             let mut end = header.end;
             while end - header.end < count
                 && let Some(line) = lines.next()
             {
                 end = line.end;
             }
-            if end - header.end != count {
+            let problem = if end - header.end != count {
                 let found = format_quantity(end - header.end, "number");
-                return refuse_count(&format!(
-                    "the count is {count}, but the lines after it have {found}"
-                ));
+                format!("the count is {count}, but the lines after it have {found}")
             } else if count > 0 || is_cases {
                 scanner.allocator.push_item(&mut games, header.end..end)?;
-            } else if lines.next().is_some() {
-                return refuse_count("the count 0 ends the input, but more numbers follow it");
-            } else if games.is_empty() {
-                return refuse_count("the count 0 ends the input before any game");
-            }
+                continue;
+            } else if lines.next().is_some() || games.is_empty() {
+                "the count 0 ends the input, so it must follow the last game".into()
+            } else {
+                break;
+            };
+            return Err(self.make_error(scanner, header.start, &problem));
         }
         Ok(games)
     }
@@ -56,18 +51,18 @@ impl Rows {
         };
         let problem = match lines.clone().count() {
             _ if game_count == 0 => "the count of games is 0".into(),
-            count if count != game_count => match self.split_counted(scanner, true) {
-                Ok(games) if games.len() == game_count => return Ok(games),
-                Err(InputError::Limit(error)) => return Err(error.into()),
-                result => format!(
-                    "the count of games is {game_count}, but {} follow; as counts and values, {}",
-                    format_quantity(count, "line"),
-                    match result {
-                        Err(InputError::Invalid(message)) => message,
-                        games => format!("they are {}", format_quantity(games?.len(), "game")),
-                    }
-                ),
-            },
+            count if count != game_count => {
+                let reason = match self.split_counted(scanner, true) {
+                    Ok(games) if games.len() == game_count => return Ok(games),
+                    Ok(games) => format!("they are {}", format_quantity(games.len(), "game")),
+                    Err(InputError::Invalid(message)) => message,
+                    limit => return limit,
+                };
+                let lines = format_quantity(count, "line");
+                format!(
+                    "the count of games is {game_count}, but {lines} follow; as counts and values, {reason}"
+                )
+            }
             2.. if lines.clone().all(starts_with_count) => {
                 "each game's first number may count the \
                 rest of its line; put each count on its own line, or if they are piles pass \

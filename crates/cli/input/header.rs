@@ -2,17 +2,18 @@
 
 use super::{
     Result, parse_number,
-    patterns::{HEADING, INDEX_NAME, MISSING_VALUE, SECTION, WORDS, is_comment},
+    patterns::{INDEX_NAME, MISSING_VALUE, SECTION, WORDS, is_comment, is_label},
     scanner::{Scanner, is_separator},
 };
 use crate::text::quote_text;
 
-fn split_cells(line: &str) -> Vec<&str> {
+pub const DELIMITERS: [char; 3] = [',', ';', '\t'];
+
+fn split_cells(line: &str) -> impl Iterator<Item = &str> + Clone {
     let line = line.trim_start_matches(' ').trim_end_matches(is_separator);
-    match line.contains([',', ';', '\t']) {
-        true => line.split([',', ';', '\t']).map(|cell| cell.trim().trim_matches('"')).collect(),
-        false => line.split_whitespace().collect(),
-    }
+    let delimiters = if line.contains(DELIMITERS) { &DELIMITERS[..] } else { &[' ', '\u{a0}'] };
+    let cells = line.split(delimiters).filter(move |cell| !cell.is_empty() || delimiters[0] != ' ');
+    cells.map(|cell| cell.trim().trim_matches('"'))
 }
 
 /// Whether `line` is words, with no list, no two numbers in a row and no missing value at its start.
@@ -37,7 +38,7 @@ pub fn skip_header(scanner: &mut Scanner) -> Result<bool> {
         let line = scanner.get_line();
         let text = line.trim_matches(|character| is_separator(character) || character == '"');
         if !text.is_empty() && !is_comment(line.trim()) {
-            if !is_title(line) || SECTION.is_match(text) {
+            if !is_title(line) || SECTION.is_match(text) && text.contains(':') {
                 break;
             }
             last_title = Some((scanner.offset, line));
@@ -48,27 +49,22 @@ pub fn skip_header(scanner: &mut Scanner) -> Result<bool> {
     scanner.offset = start;
     let Some((offset, title)) = last_title else { return Ok(false) };
     // Only the start of a long first line is needed to tell its width from the header's.
-    let (names, cells) =
-        (split_cells(title), split_cells(&line[..line.floor_char_boundary(64 * title.len())]));
-    let has_numbers =
-        cells.iter().any(|cell| parse_number(cell).is_ok()) && !line.contains(['=', ':']);
-    let is_table = names.len() > 1
-        && has_numbers
-        && (names.len() == cells.len() || cells.len() > 1 && title.contains([',', ';', '\t']));
-    if let Some(name) = names.iter().find(|name| is_table && INDEX_NAME.is_match(name)) {
+    let cells = split_cells(&line[..line.floor_char_boundary(64 * title.len())]);
+    let [name_count, cell_count] = [split_cells(title), cells.clone()].map(Iterator::count);
+    let is_table = name_count > 1
+        && cells.clone().any(|cell| parse_number(cell).is_ok())
+        && !line.contains(['=', ':'])
+        && (name_count == cell_count || cell_count > 1 && title.contains(DELIMITERS));
+    if let Some(name) = split_cells(title).find(|name| is_table && INDEX_NAME.is_match(name)) {
         let problem = format!("the column {} is an index, not piles; remove it", quote_text(name));
         return Err(scanner.make_error(offset, problem));
     }
-    let is_name =
-        |name: &&str| name.is_empty() || is_title(name) && !name.contains(['=', ':', '(']);
-    let is_caption = !title.contains(char::is_numeric) && !title.trim_end().ends_with(['=', '('])
-        || HEADING.is_match(title.trim_matches(is_separator));
+    let is_name = |name: &str| name.is_empty() || is_title(name) && !name.contains(['=', ':', '(']);
+    let is_caption = !title.trim_end().ends_with(['=', '('])
+        && (!title.contains(char::is_numeric) || is_label(title.trim_matches(is_separator)));
     // The lines above a label are labels too.
-    let is_header = is_caption
-        && !line.trim_start_matches([' ', '*']).starts_with(char::is_alphabetic)
-        || is_table && names.iter().all(is_name);
-    if is_header {
-        scanner.offset = offset + title.len();
-    }
+    let is_label_next = line.trim_start_matches([' ', '*']).starts_with(char::is_alphabetic);
+    let is_header = is_caption && !is_label_next || is_table && split_cells(title).all(is_name);
+    scanner.offset = if is_header { offset + title.len() } else { start };
     Ok(is_header)
 }

@@ -1,265 +1,180 @@
 //! Games from lines that are not bare numbers: each innermost list or labelled row is a game.
 
-use std::{fmt, ops::Range};
-
-use regex::Captures;
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde_json::value::RawValue;
-
 use super::{
-    Format, InputError, Result,
+    Format, InputError, Result, Spans,
     header::is_title,
-    parse_number,
-    patterns::{
-        DECLARED_SIZE, HEADING, LABEL, LIST_START, OPERATION, SECTION, SEPARATOR, TERMINATOR,
-        is_comment,
-    },
-    puzzle::Section,
+    json,
+    notation::{GameCollector, Value, iter_words},
+    patterns::{LABEL, LIST_START, SECTION, SEPARATOR, is_comment, is_label},
+    puzzle::skip_section,
     scanner::{Gap, Scanner, is_blank},
 };
-use crate::text::{format_quantity, quote_text};
 
 const MAX_DEPTH: usize = 16;
-/// The characters of a line that are enough to recognise the next game.
-const MAX_PREFIX_LENGTH: usize = 64;
-
-/// The words of a game's label, and its bracket. They must be the same for all games of an input,
-/// or some may not be games.
-type Notation = (String, Option<char>);
 
 #[derive(Default)]
-pub struct Lists {
-    games: Vec<Range<usize>>,
-    name: String,
-    /// The offset and the notation of the first game.
-    first: Option<(usize, Notation)>,
-    /// The length that the next list must have, after `a[5] =`.
-    declared_length: Option<usize>,
+pub struct Lists<'a> {
+    pub games: GameCollector<'a>,
+    /// The last label with a word. It applies to all values up to the next.
+    label: &'a str,
+    /// The length that the next list must have, after `a[5] =`. It is compared as text, so that
+    /// a size that cannot be parsed does not pass.
+    declared_size: Option<&'a str>,
     /// The first line of words, which is harmless only among lists.
     first_text_offset: Option<usize>,
-    /// The start of the first game's line, before its numbers.
-    first_prefix: Option<String>,
-    section: Section,
 }
 
-impl Lists {
-    /// Skips the current line if it is a puzzle's answer or prose.
-    pub fn skip_prose(&mut self, scanner: &mut Scanner) -> Result<bool> {
-        self.section.skip_line(scanner, self.first_prefix.as_deref())
-    }
-
-    pub fn read_line(&mut self, scanner: &mut Scanner) -> Result<()> {
+impl<'a> Lists<'a> {
+    pub fn read_line(&mut self, scanner: &mut Scanner<'a>) -> Result<()> {
         let (line_start, line) = (scanner.offset, scanner.get_line().trim_start_matches(is_blank));
-        scanner.offset += scanner.get_line().len() - line.len();
-        let (mut end, mut has_value) = (scanner.offset + line.len(), false);
-        if !line.starts_with('[') && is_comment(line.trim_end()) {
-            scanner.offset = end;
-        }
+        let mut end = line_start + scanner.get_line().len();
+        let is_comment = !line.starts_with('[') && is_comment(line.trim_end());
+        scanner.offset = if is_comment { end } else { end - line.len() };
+        let mut has_value = false;
         while scanner.offset < end && self.read_value(scanner, end)? {
             has_value = true;
             if scanner.offset > end {
                 end = scanner.offset + scanner.get_line().len();
             }
-            if scanner.get_rest().starts_with(['[', '(']) {
-                // An index or a call.
+            if scanner.offset == end || scanner.get_rest().starts_with(['[', '(']) {
+                // A bracket here is an index or a call.
                 break;
-            } else if scanner.offset < end {
-                scanner.offset += SEPARATOR
-                    .find(&scanner.text[scanner.offset..end])
-                    .map_or(0, |found| found.len());
             }
+            scanner.offset += measure_separator(&scanner.text[scanner.offset..end]);
         }
         let rest = scanner.text[scanner.offset..end].trim_end();
-        if rest.is_empty() || (has_value || !rest.starts_with('#')) && TERMINATOR.is_match(rest) {
-        } else if let Some(section) = Section::from_label(rest) {
-            self.section = section;
+        let is_closing = rest.starts_with([',', ';', '.', ')', '}']);
+        if rest.is_empty() || is_closing && measure_separator(rest) == rest.len() {
+        } else if skip_section(scanner, self.games.first_game.first())? {
+            return Ok(());
         } else if has_value {
             let problem = "follows the piles; write them out, with no expression or empty cell";
-            return Err(
-                scanner.make_error(scanner.offset, format!("{} {problem}", quote_text(rest)))
-            );
-        } else if HEADING.is_match(rest)
-            || LABEL.find(rest).is_some_and(|label| label.len() == rest.len())
-        {
+            return Err(scanner.make_quoted_error(scanner.offset, rest, problem));
+        } else if is_label(rest) {
             self.set_label(rest);
+            // Unlike a heading, a declaration cannot stand above bare numbers.
             self.first_text_offset =
-                self.first_text_offset.or(rest.ends_with('=').then_some(line_start));
-        } else if rest.trim_start_matches(['-', '+', '"']).starts_with(char::is_numeric) {
-            return Err(scanner.make_token_error());
-        } else if rest.contains(char::is_numeric) {
-            return Err(scanner.make_line_error(
-                line_start,
-                "is not only piles; remove any word, operator or other column",
-            ));
-        } else if is_title(rest.trim_end_matches('{')) {
+                self.first_text_offset.or(rest.contains(['=', '[']).then_some(line_start));
+        } else if !rest.contains(char::is_numeric) && is_title(rest.trim_end_matches('{')) {
             self.first_text_offset.get_or_insert(line_start);
+        } else if rest.trim_start_matches(['-', '+', '"']).find(char::is_numeric) > Some(0) {
+            let problem = "is not only piles; remove any word, operator or other column";
+            return Err(scanner.make_line_error(line_start, problem));
         } else {
-            return Err(scanner.make_line_error(line_start, "is not a whole number"));
+            return Err(scanner.make_token_error());
         }
         scanner.skip_line();
         Ok(())
     }
 
-    fn set_label(&mut self, label: &str) {
-        let words = label.split(|character: char| !character.is_alphanumeric() && character != '_');
-        let words: Vec<_> = words.filter(|word| word.starts_with(char::is_alphabetic)).collect();
-        if !words.is_empty() {
-            self.name = words.join(" ");
-            self.declared_length =
-                DECLARED_SIZE.captures(label).and_then(|size| size[1].parse().ok());
+    fn set_label(&mut self, label: &'a str) {
+        if iter_words(label).next().is_some() {
+            let size = label.rsplit_once(']').and_then(|(head, _)| head.rsplit(['[', ';']).next());
+            self.declared_size =
+                size.map(str::trim).filter(|size| size.starts_with(char::is_numeric));
+            self.label = label;
         }
     }
 
-    /// Reads a list or a labelled row, if one starts before `line_end`.
-    fn read_value(&mut self, scanner: &mut Scanner, line_end: usize) -> Result<bool> {
+    /// Reads a list or a labelled row, if one starts before `line_end` or an `=` ends the line.
+    fn read_value(&mut self, scanner: &mut Scanner<'a>, line_end: usize) -> Result<bool> {
         let (start, line) = (scanner.offset, &scanner.text[scanner.offset..line_end]);
-        if !line.starts_with('[') && find_list_start(line).is_none()
-            || line.starts_with('{') && !starts_json_object(scanner.get_rest())
-        {
-            let is_plain =
-                |label: &Captures| !SECTION.is_match(line) && !OPERATION.is_match(&label[0]);
-            let Some(label) = LABEL.captures(line).filter(is_plain) else {
-                return Ok(false);
-            };
-            scanner.offset += label.name("list").map_or(label[0].len(), |bracket| bracket.start());
+        let may_have_label = !line.starts_with('[') && find_list_start(line).is_none()
+            || line.starts_with('{') && !json::starts_object(scanner.get_rest());
+        let label = (may_have_label && !SECTION.is_match(line)).then(|| LABEL.find(line)).flatten();
+        let label = label.map_or("", |label| label.as_str().trim_end_matches(['[', '{']));
+        scanner.offset += label.len();
+        if label.trim_end().ends_with('=') {
+            scanner.offset = scanner.text.len() - scanner.get_rest().trim_start().len();
         }
-        let label = &scanner.text[start..scanner.offset];
-        if find_list_start(&scanner.text[scanner.offset..line_end]).is_some() {
+        if find_list_start(scanner.get_rest()).is_some() {
             self.set_label(label);
             self.read_list(scanner, 0)?;
         } else if label.contains([':', '=', '<']) && scanner.parse_token().is_some() {
             self.set_label(label);
-            self.read_items(scanner, None)?;
+            self.read_items(scanner, "")?;
         } else {
             scanner.offset = start;
         }
         Ok(scanner.offset > start)
     }
 
-    fn read_list(&mut self, scanner: &mut Scanner, depth: usize) -> Result<()> {
+    fn read_list(&mut self, scanner: &mut Scanner<'a>, depth: usize) -> Result<()> {
         scanner.offset += find_list_start(scanner.get_rest()).unwrap_or(0);
         let (start, rest) = (scanner.offset, scanner.get_rest());
-        let (opening, closing) = match rest.as_bytes()[0] {
-            _ if depth == MAX_DEPTH => {
-                return Err(scanner.make_error(start, format!("lists nest over {MAX_DEPTH} deep")));
-            }
-            b'{' if starts_json_object(rest) => return self.read_json_object(scanner, depth),
-            b'{' => ('{', '}'),
-            b'[' => ('[', ']'),
-            _ => ('(', ')'),
-        };
+        if depth == MAX_DEPTH {
+            return Err(scanner.make_error(start, format!("lists nest over {MAX_DEPTH} deep")));
+        }
+        let opening = &rest[..1];
         scanner.offset += 1;
         let mut gap = scanner.skip_gap(true);
-        if find_list_start(scanner.get_rest()).is_none() {
+        if json::starts_object(rest) {
+            self.read_fields(scanner, start, depth)?;
+        } else if find_list_start(scanner.get_rest()).is_none() {
             scanner.offset = start + 1;
-            self.read_items(scanner, Some(opening))?;
+            self.read_items(scanner, opening)?;
         } else {
             while gap != Gap::EmptyCell && find_list_start(scanner.get_rest()).is_some() {
                 self.read_list(scanner, depth + 1)?;
                 gap = scanner.skip_gap(true);
             }
-            scanner.offset += if scanner.get_rest().starts_with("dtype=") {
-                scanner.get_token().len()
-            } else {
-                0
-            };
-        }
-        match scanner.get_rest().chars().next() {
-            Some(character) if character == closing => scanner.offset += 1,
-            None | Some(']' | '}' | ')') => {
-                return Err(scanner.make_error(start, format!("\"{opening}\" is never closed")));
+            if scanner.get_rest().starts_with("dtype=") {
+                scanner.offset += scanner.get_token().len();
             }
-            Some(_) => return Err(scanner.make_token_error()),
+        }
+        match (opening, scanner.get_rest().chars().next()) {
+            ("[", Some(']')) | ("{", Some('}')) | ("(", Some(')')) => scanner.offset += 1,
+            (_, None | Some(']' | '}' | ')')) => {
+                return Err(scanner.make_quoted_error(start, opening, "is never closed"));
+            }
+            _ => return Err(scanner.make_token_error()),
         }
         Ok(())
     }
 
     /// Reads the numbers of one game, inside `bracket` or after a label.
-    fn read_items(&mut self, scanner: &mut Scanner, bracket: Option<char>) -> Result<()> {
-        let (offset, mut start) = (scanner.offset, scanner.numbers.len());
-        let separator = scanner.read_numbers(bracket.is_some())?;
+    fn read_items(&mut self, scanner: &mut Scanner, bracket: &'a str) -> Result<()> {
+        let (offset, start) = (scanner.offset, scanner.numbers.len());
+        let separator = scanner.read_numbers(!bracket.is_empty())?;
         let length = scanner.numbers.len() - start;
-        if bracket.is_some() && !scanner.get_rest().starts_with([']', '}', ')']) {
+        let is_repetition = length == 2 && separator == Gap::Semicolon && !bracket.is_empty()
+            || length == 1 && scanner.text[..offset].ends_with("Array(");
+        let size = self.declared_size.take();
+        if !bracket.is_empty() && !scanner.get_rest().starts_with([']', '}', ')']) {
             return Ok(());
-        } else if separator == Gap::Semicolon && length == 2 && bracket.is_some() {
-            return Err(
-                scanner.make_error(offset, "[x; n] may mean a repeated value; write the piles out")
-            );
-        } else if length == 1 && scanner.text[..offset].ends_with("Array(") {
-            return Err(
-                scanner.make_error(offset, "Array(n) may mean a length; write the piles out")
-            );
-        } else if let Some(declared) =
-            self.declared_length.take().filter(|&declared| declared != length)
-        {
-            let found = format_quantity(length, "number");
-            return Err(scanner.make_error(
-                offset,
-                format!("the declared size is {declared}, but the list has {found}"),
-            ));
+        } else if is_repetition {
+            let problem = "this list may mean a length or a repeated value; write the piles out";
+            return Err(scanner.make_error(offset, problem));
+        } else if let Some(size) = size.filter(|&size| size != length.to_string()) {
+            let problem = format!("is the declared size, but the list's length is {length}");
+            return Err(scanner.make_quoted_error(offset, size, &problem));
         }
-        // The only game so far may be `n = 5`, the length of this one.
-        let is_count = |(_, (name, bracket)): &(usize, Notation)| {
-            bracket.is_none()
-                && *name != self.name
-                && matches!(name.rsplit(' ').next(), Some("n" | "N"))
-        };
-        if start == 1
-            && scanner.numbers[0] == length as i64
-            && self.first.as_ref().is_some_and(is_count)
-        {
-            scanner.numbers.remove(0);
-            (start, self.games, self.first) = (0, Vec::new(), None);
-        }
-        if self.first.is_none() {
-            let prefix = scanner.text[..offset].rsplit(['\n', '\r']).next().unwrap_or("");
-            self.first_prefix = Some(prefix.trim_start().chars().take(MAX_PREFIX_LENGTH).collect());
-        }
-        let (first_offset, first) =
-            self.first.get_or_insert_with(|| (offset, (self.name.clone(), bracket)));
-        if (&first.0, first.1) != (&self.name, bracket) {
-            let (line, _) = scanner.locate_offset(*first_offset);
-            let problem = format!(
-                "has numbers under another name or other brackets than line {line}; keep only the piles"
-            );
-            return Err(scanner.make_line_error(offset, &problem));
-        }
-        scanner.allocator.push_item(&mut self.games, start..start + length)
+        self.games.add_value(scanner, Value { label: self.label, bracket, offset, length })
     }
 
-    /// Reads the lists among the values of a JSON object, and ignores its other values.
-    fn read_json_object(&mut self, scanner: &mut Scanner, depth: usize) -> Result<()> {
-        let (start, game_count) = (scanner.offset, self.games.len());
-        let is_field = scanner.text[..start].trim_end().ends_with(':') && depth > 0;
-        let mut deserializer = serde_json::Deserializer::from_str(scanner.get_rest());
-        let fields = deserializer.deserialize_map(FieldCollector);
-        let fields = fields
-            .map_err(|error| scanner.make_error(start, format!("invalid JSON object: {error}")))?;
-        let end = start + deserializer.into_iter::<&RawValue>().byte_offset();
-        // An empty list is a game only if it is the sole candidate.
-        let is_sole_field = fields.len() == 1;
-        for (name, value) in fields {
-            let is_words =
-                |items: Vec<String>| items.iter().all(|item| parse_number(item).is_err());
-            let is_other = serde_json::from_str(value).is_ok_and(is_words)
-                || serde_json::from_str::<Vec<bool>>(value).is_ok();
-            let is_empty_game = is_sole_field && value.len() == 2;
-            if value.starts_with('[') && (!is_other || is_empty_game) || starts_json_object(value) {
-                (scanner.offset, self.name) =
-                    (value.as_ptr().addr() - scanner.text.as_ptr().addr(), name);
+    /// Reads the lists among the fields of the JSON object at `start`, and skips its other fields.
+    fn read_fields(&mut self, scanner: &mut Scanner<'a>, start: usize, depth: usize) -> Result<()> {
+        let game_count = self.games.spans.len();
+        let mut empty_list = None;
+        while let Some(label) = scanner.read_json_key() {
+            if json::may_hold_piles(scanner.get_rest()) {
+                self.label = label;
                 self.read_list(scanner, depth + 1)?;
+            } else if scanner.read_json_value()? == "[]" {
+                empty_list = Some(Value { label, bracket: "[", offset: start, length: 0 });
             }
         }
-        if !is_field && self.games.len() == game_count {
-            return Err(scanner.make_error(start, "this JSON object has no list of piles"));
+        let is_field = scanner.text[..start].trim_end().ends_with(':') && depth > 0;
+        match empty_list {
+            _ if is_field || self.games.spans.len() > game_count => Ok(()),
+            Some(value) => self.games.add_value(scanner, value),
+            None => Err(scanner.make_error(start, "this JSON object has no list of piles")),
         }
-        scanner.offset = end;
-        Ok(())
     }
 
     /// Refuses any list or line of words in an input that has bare numbers at `row_offset`.
     pub fn require_absence(&self, scanner: &Scanner, row_offset: usize) -> Result<()> {
-        if let Some((offset, _)) = self.first {
+        if let Some(&Value { offset, .. }) = self.games.first_game.first() {
             let [list_line, row_line] =
                 [offset, row_offset].map(|offset| scanner.locate_offset(offset).0);
             let problem = format!(
@@ -271,14 +186,14 @@ impl Lists {
             .map_or(Ok(()), |offset| Err(scanner.make_line_error(offset, "is not a whole number")))
     }
 
-    pub fn into_games(self, format: Option<Format>) -> Result<Vec<Range<usize>>> {
-        let message = match (self.games.last(), format) {
+    pub fn into_games(self, format: Option<Format>) -> Result<Spans> {
+        let message = match (self.games.spans.last(), format) {
             (None, _) => "there are no piles; an empty game is written []",
             (_, Some(Format::Counted | Format::Cases)) => {
                 "this --format is for numbers without labels or brackets"
             }
             (Some(last), Some(Format::Row)) => return Ok(std::iter::once(0..last.end).collect()),
-            (_, Some(Format::Lines) | None) => return Ok(self.games),
+            (_, Some(Format::Lines) | None) => return Ok(self.games.spans),
         };
         Err(InputError::Invalid(message.into()))
     }
@@ -293,28 +208,6 @@ fn find_list_start(text: &str) -> Option<usize> {
     }
 }
 
-/// Whether `text` starts with `{"key":`, and not with a list of quoted numbers.
-fn starts_json_object(text: &str) -> bool {
-    let key = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
-    key.and_then(|key| key.split_once('"'))
-        .is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
-}
-
-/// Collects the fields that hold lists or objects. A map would drop those with a repeated key.
-struct FieldCollector;
-
-impl<'a> Visitor<'a> for FieldCollector {
-    type Value = Vec<(String, &'a str)>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> std::result::Result<Self::Value, M::Error> {
-        let mut fields = Vec::new();
-        while let Some((name, value)) = map.next_entry::<String, &RawValue>()? {
-            fields.extend(value.get().starts_with(['[', '{']).then(|| (name, value.get())));
-        }
-        Ok(fields)
-    }
+fn measure_separator(text: &str) -> usize {
+    SEPARATOR.find(text).map_or(0, |separator| separator.len())
 }

@@ -1,13 +1,15 @@
 //! The one reader for piles, from arguments, files and standard input.
 //!
 //! Every digit of the input is a pile, a count that checks out, or part of something that `patterns`
-//! lists as certainly not a pile. Anything else is an error. `scanner` reads runs
-//! of numbers; `rows` makes games of lines of bare numbers, and `lists` of labelled or bracketed ones.
+//! lists as certainly not a pile. Anything else is an error. `scanner` reads runs of numbers; `rows`
+//! makes games of lines of bare numbers, and `lists` of labelled or bracketed ones.
 
 mod counts;
 mod errors;
 mod header;
+mod json;
 mod lists;
+mod notation;
 mod number;
 mod patterns;
 mod plain_run;
@@ -46,6 +48,9 @@ pub struct ReadOptions {
     /// Skip the first N lines; 0 declares that there is no title or header
     #[arg(long, value_name = "N")]
     pub skip_lines: Option<usize>,
+    /// How many numbers a game has, if that is fixed.
+    #[arg(skip)]
+    pub number_count: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,12 +66,13 @@ impl From<Error> for InputError {
 }
 
 type Result<T> = std::result::Result<T, InputError>;
+type Spans = Vec<Range<usize>>;
 
 /// The numbers of one or more games.
 #[derive(Debug)]
 pub struct Games {
     numbers: Vec<i64>,
-    spans: Vec<Range<usize>>,
+    spans: Spans,
 }
 
 impl Games {
@@ -148,17 +154,30 @@ pub fn read_arguments(arguments: &[String], options: ReadOptions, meter: Meter) 
 pub fn read_games(source: impl Read, options: ReadOptions, meter: Meter) -> Result<Games> {
     let mut allocator = Allocator { meter, allocated: Bytes(0) };
     let bytes = read_bytes(source, &mut allocator)?;
-    if encoding_rs::Encoding::utf8_valid_up_to(&bytes) < bytes.len() {
+    let is_ascii = bytes.is_ascii();
+    if !is_ascii && encoding_rs::Encoding::utf8_valid_up_to(&bytes) < bytes.len() {
         // Decoding then makes a copy, of up to three bytes for each.
         allocator.declare_bytes(Bytes::of::<[u8; 3]>(bytes.len()))?;
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let mut scanner = Scanner::new(&text, allocator);
+    let (mut text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    // Full-width forms, such as `：` and `，`, stand for ASCII. In UTF-8 they start with 0xEF.
+    if !is_ascii && memchr::memchr(0xef, text.as_bytes()).is_some() {
+        allocator.declare_bytes(Bytes::of::<u8>(text.len()))?;
+        let mut narrow_text = String::with_capacity(text.len());
+        narrow_text.extend(text.chars().map(|character| match character {
+            '！'..='～' => char::from((u32::from(character) - 0xfee0) as u8),
+            _ => character,
+        }));
+        text = narrow_text.into();
+    }
+    let mut scanner = Scanner { text: &text, offset: 0, numbers: Vec::new(), allocator };
     (0..options.skip_lines.unwrap_or(0).min(text.len())).for_each(|_| scanner.skip_line());
     let has_header = options.skip_lines != Some(0) && header::skip_header(&mut scanner)?;
-    let (mut rows, mut lists) = (Rows::default(), Lists::default());
+    let mut rows = Rows::default();
+    let mut lists = Lists::default();
+    lists.games.number_count = options.number_count;
     while !scanner.get_rest().is_empty() {
-        if !lists.skip_prose(&mut scanner)? && !rows.read_lines(&mut scanner)? {
+        if !rows.read_lines(&mut scanner)? {
             lists.read_line(&mut scanner)?;
         }
     }

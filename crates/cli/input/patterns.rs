@@ -20,27 +20,25 @@ define_patterns! {
     MISSING_VALUE = r#""? (?: (?i: nan | \#?n/?a | inf(?:inity)? | null | none | nil ) | \#[A-Z/0]+[!?] ) "? (?:[\s,;]|\z)"#;
     /// Words without a list, such as a title or a header.
     WORDS = r#"[\s,;"*]* (?:\p{L}|\#[,;\t]) (?: [^\[{] | [\[{]\p{L} )* \z"#;
-    /// `Input:` or `Example 2:`.
-    HEADING = r"\** \p{L}[\p{L}\ ]* \#?\d* \** : \** \z";
-    /// The part of a puzzle statement that gives the answer, or that starts its prose.
-    SECTION = r"\** (?i: (?<output>output) | explanation | constraints ) \**\ *: \**";
+    /// The label of a puzzle's answer or prose. It needs a colon unless it fills its line.
+    SECTION = r"\** (?i: (?<answer> (?:(?:your|expected)\ )?output | expected | stdout | 输出 | 预期结果 )
+        | explanation | constraints | 解释 | 提示 ) \**\ * (?: :\** | \z )";
     /// A line that ends a puzzle's prose: the next input, an assignment of a list, or only data.
-    END_OF_PROSE = r"(?i: .*input\**: ) | \s*\w+\ *=\ *\[ | (?:[\w\ \#]+[=:]\ *[\[{(])? [-\s,;\[\]{}()]* \d [-\d\s,;\[\]{}()]* \z";
-    /// What precedes a value, such as `Case #1:`, `piles =` or `int a[5] =`.
-    LABEL = r#"(?:[*-]\ +)? (?: \** \p{L}[\p{L}\ ]* \#?\d+ \** : \** \s* )?
-        (?: (?:\{'?|["*]*) [\p{L}_]\w* (?: \b[\p{L}_]\w* | \b(?:\[\w*\])+ | \[\p{L}\w*;\ *\d+\] | [\ *<>,.&"':=] )*
-            (?: :=? | = | <- ) \** \s* )*
-        (?: (?:\p{L}+\ +)+ (?<list>[\[{]) )?"#;
-    /// A label that compares its value, or assigns a function of it: `n <= 5`, `a = reversed [`.
-    OPERATION = r".* (?: [<>]= | = [^=:]* \p{L}\ +[\[{] \z )";
+    END_OF_PROSE = r"(?i: .*input\**: | input\z ) | 输入 | \s*\w+\ *=\ *\[ | (?:[\w\ \#]+[=:]\ *[\[{(])? [-\s,;\[\]{}()]* \d [-\d\s,;\[\]{}()]* \z";
+    /// What precedes a value: an ordinal such as `Case #1:`, then names and types up to an operator,
+    /// as in `int a [5] =`. Words before a bracket are a label too, except after `=`, where they may
+    /// be a function. The match then includes that bracket.
+    LABEL = r#"\** (?i: input | 输入 ) \** \z | (?:[*-]\ +)? (?: \** \p{L}[\p{L}\ ]* \#?\d+ \** : \** \s* )?
+        (?: (?:\{'?|["*]*) [\p{L}_]\w*
+            (?: (?:\b|\{'?) [\p{L}_]\w* | \b (?:\[\w*\]|\ *\[\])+ | \[\p{L}\w*;\ *\w+\] | [<>]+ (?:[\ *&,]|\b) | [\ \t*,.&"':=] )*
+            (?: \b (?:\ *\[\ *\w*\ *\])+ \ * )?
+            (?: (?:=|<?<-) \** \s* | : \** \s* (?:(?:\p{L}+\ +)+ [\[{])? )
+        | (?:\p{L}+\ +)+ [\[{] )?"#;
     /// The start of a list, up to its opening bracket. Only these functions leave its items unchanged.
     LIST_START = r#"["'`]? (?: vec! | new\ \w+(?:\[\])+\ * | (?:\[\])+\w+ | c | (?:np\.|numpy\.)?array | list | tuple
         | List(?:\.of)? | Array | Arrays\.asList | (?:list|array|intArray)Of )? [\[{(] "#;
-    /// The size at the end of a label, as in `a[5] =`.
-    DECLARED_SIZE = r".* [\[;\ ] (\d+) \] \s* [=:]+ \s* \z";
-    /// What may separate two values on a line, and what may follow the last.
-    SEPARATOR = r#"(?:\*\*|["'`])? \ * [,;\t]? \ *"#;
-    TERMINATOR = r"[\s,;.)}]* (?: (?:\#|//) \D* )? \z";
+    /// What may follow a value: closing punctuation and a comment, or a separator before the next.
+    SEPARATOR = r#"(?:\*\*|["'`])? (?: [\s,;.)}]* (?: (?:\#|//) \D* )? \z | \ * [,;\t]? \ * )"#;
     /// The name of a column that numbers the rows.
     INDEX_NAME = r"(?i: \#? | (?:.*[_\ ])?id | idx | index | n[or]\.? | row | game | case | unnamed:\ 0 ) \z";
 }
@@ -48,4 +46,9 @@ define_patterns! {
 /// Whether `line` is a comment as a whole.
 pub fn is_comment(line: &str) -> bool {
     COMMENT.is_match(line) && !MISSING_VALUE.is_match(line)
+}
+
+/// Whether `line` is a label without a value, such as `Example 2:`.
+pub fn is_label(line: &str) -> bool {
+    LABEL.find(line).is_some_and(|label| label.len() == line.len())
 }

@@ -49,11 +49,8 @@ impl Scanner<'_> {
         while has_more || !blocks.is_empty() {
             let find_next_start = |start: &usize| {
                 let rest = text.get(start + BLOCK_LENGTH..).unwrap_or_default();
-                Some(
-                    start
-                        + BLOCK_LENGTH
-                        + memchr::memmem::find(&rest[..rest.len().min(64)], gap).unwrap_or(0),
-                )
+                let skipped = memchr::memmem::find(&rest[..rest.len().min(64)], gap).unwrap_or(0);
+                Some(start + BLOCK_LENGTH + skipped)
             };
             let starts = std::iter::successors(has_more.then_some(self.offset), find_next_start);
             let starts: Vec<_> =
@@ -63,10 +60,8 @@ impl Scanner<'_> {
                 let end = parse_block(text, window[0]..window[1], gap, &mut values);
                 (values, window[0]..end)
             };
-            self.allocator.reserve_items(
-                &mut self.numbers,
-                blocks.iter().map(|(values, _)| values.len()).sum(),
-            )?;
+            let count = blocks.iter().map(|(values, _)| values.len()).sum();
+            self.allocator.reserve_items(&mut self.numbers, count)?;
             let append_blocks =
                 || blocks.iter().for_each(|(values, _)| self.numbers.extend_from_slice(values));
             (_, blocks) =

@@ -3,11 +3,9 @@
 use std::ops::Range;
 
 use super::{
-    Format, InputError, ReadOptions, Result,
+    Format, InputError, ReadOptions, Result, Spans,
     scanner::{Gap, Scanner},
 };
-
-pub type Spans = Vec<Range<usize>>;
 
 #[derive(Default)]
 pub struct Rows {
@@ -46,9 +44,8 @@ impl Rows {
                 Some(run) if width == previous_width => run.line_count += line_count,
                 _ => {
                     self.first_separator.get_or_insert(separator);
-                    scanner
-                        .allocator
-                        .push_item(&mut self.runs, Run { offset, line_count, width })?;
+                    let run = Run { offset, line_count, width };
+                    scanner.allocator.push_item(&mut self.runs, run)?;
                 }
             }
             previous_width = width;
@@ -68,15 +65,11 @@ impl Rows {
     }
 
     /// The error for the line of the number at `index`.
-    pub fn make_error(&self, scanner: &Scanner, mut index: usize, problem: &str) -> InputError {
-        let mut line = 0;
-        for run in &self.runs {
-            if index < run.width * run.line_count {
-                line = scanner.locate_offset(run.offset).0 + index / run.width;
-                break;
-            }
-            index -= run.width * run.line_count;
-        }
+    pub fn make_error(&self, scanner: &Scanner, index: usize, problem: &str) -> InputError {
+        let lines =
+            self.runs.iter().flat_map(|run| (0..run.line_count).map(|row| (run.offset, row)));
+        let found = lines.zip(self.iter_lines()).find(|(_, span)| span.contains(&index));
+        let line = found.map_or(0, |((offset, row), _)| scanner.locate_offset(offset).0 + row);
         InputError::Invalid(format!("line {line}: {problem}"))
     }
 
@@ -88,24 +81,19 @@ impl Rows {
     ) -> Result<Spans> {
         let (width, number_count) = (self.runs[0].width, scanner.numbers.len());
         let line_count: usize = self.runs.iter().map(|run| run.line_count).sum();
-        let is_csv = self.first_separator == Some(Gap::Comma);
-        if (options.format.is_none() || options.format == Some(Format::Lines) && is_csv)
-            && (!has_header && options.skip_lines.is_none())
+        let is_csv =
+            options.format == Some(Format::Lines) && self.first_separator == Some(Gap::Comma);
+        let has_index_row = (options.format.is_none() || is_csv)
             && self.iter_lines().nth(1).is_some_and(|second| second.len() == width)
-            && scanner.numbers[..width].iter().copied().eq(0..width as i64)
-        {
+            && scanner.numbers[..width].iter().copied().eq(0..width as i64);
+        let has_index = if has_header { self.has_index_column(scanner) } else { has_index_row };
+        if has_index && options.skip_lines.is_none() {
             let (line, _) = scanner.locate_offset(self.runs[0].offset);
-            return Err(self.make_error(scanner, 0, &format!(
-                "numbers that count from 0 may be piles or pandas' header; pass --skip-lines {line} \
-                 if they are a header, or --skip-lines {} if they are piles",
-                line - 1
-            )));
-        }
-        if has_header && options.skip_lines.is_none() && self.has_index_column(scanner) {
-            let header_length = scanner.locate_offset(self.runs[0].offset).0 - 1;
-            let problem = format!(
-                "the first column may be an index; remove it, or pass --skip-lines {header_length} if it is piles"
-            );
+            let advice = match has_header {
+                true => "the first column may be an index; remove it".into(),
+                false => format!("this line may be pandas' header; pass --skip-lines {line}"),
+            };
+            let problem = format!("{advice}, or if it is piles pass --skip-lines {}", line - 1);
             return Err(self.make_error(scanner, 0, &problem));
         }
         let has_count = width == 1 && usize::try_from(scanner.numbers[0]) == Ok(number_count - 1);
@@ -166,20 +154,18 @@ impl Rows {
             interpretations.push("--format row if it is a pile");
         }
         if !interpretations.is_empty() {
-            return format!(
-                "the first number, {first}, may be a count; pass {}",
-                interpretations.join(", or ")
-            );
+            let flags = interpretations.join(", or ");
+            return format!("the first number, {first}, may be a count; pass {flags}");
         }
         let caution = match width {
-            1 => format!("if {first} is a count, it does not match the lines below; otherwise "),
+            1 => "if this is a count, it does not match the lines below; otherwise ",
             _ if self.has_index_column(scanner) => {
-                "if the first column is an index, remove it; otherwise ".into()
+                "if the first column is an index, remove it; otherwise "
             }
             _ if self.runs[0].line_count == 1 && line_count > 2 => {
-                "if this line holds no pile, skip it with --skip-lines; otherwise ".into()
+                "if this line holds no pile, skip it with --skip-lines; otherwise "
             }
-            _ => String::new(),
+            _ => "",
         };
         format!(
             "{caution}these {line_count} lines may be one game or several; pass --format row for \

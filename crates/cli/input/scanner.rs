@@ -3,7 +3,6 @@
 use super::{
     Allocator, Result, parse_number, patterns::is_comment, plain_run::parse_plain_integer,
 };
-use crate::text::quote_text;
 
 pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
@@ -25,7 +24,7 @@ pub fn is_blank(character: char) -> bool {
 }
 
 pub fn is_separator(character: char) -> bool {
-    is_blank(character) || ",，;；".contains(character)
+    is_blank(character) || matches!(character, ',' | ';')
 }
 
 pub struct Scanner<'a> {
@@ -36,10 +35,6 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str, allocator: Allocator) -> Self {
-        Self { text, offset: 0, numbers: Vec::new(), allocator }
-    }
-
     pub fn get_rest(&self) -> &'a str {
         &self.text[self.offset..]
     }
@@ -59,6 +54,14 @@ impl<'a> Scanner<'a> {
     pub fn skip_line(&mut self) {
         self.offset += self.get_line().len();
         self.skip_line_end();
+    }
+
+    /// Skips each line whose trimmed text satisfies `is_skipped`. Returns that of the next line.
+    pub fn skip_lines_while(&mut self, is_skipped: impl Fn(&str) -> bool) -> &'a str {
+        while self.offset < self.text.len() && is_skipped(self.get_line().trim()) {
+            self.skip_line();
+        }
+        self.get_line().trim()
     }
 
     /// Returns whether the cursor was at the end of a line or of the text.
@@ -128,10 +131,9 @@ impl<'a> Scanner<'a> {
             }
             gap = match (gap, character) {
                 (Gap::Comma | Gap::Semicolon | Gap::EmptyCell, _) if is_blank(character) => gap,
-                (Gap::Comma | Gap::Semicolon, _) => Gap::EmptyCell,
-                (Gap::EmptyCell, _) => gap,
-                (_, ',' | '，') => Gap::Comma,
-                (_, ';' | '；') => Gap::Semicolon,
+                (Gap::Comma | Gap::Semicolon | Gap::EmptyCell, _) => Gap::EmptyCell,
+                (_, ',') => Gap::Comma,
+                (_, ';') => Gap::Semicolon,
                 _ if is_line_end => Gap::LineBreak,
                 (Gap::Tab, '\t') => Gap::EmptyCell,
                 (Gap::LineBreak | Gap::Tab, _) => gap,
@@ -156,37 +158,24 @@ impl<'a> Scanner<'a> {
     /// The separator of the run from `start`, once `gap` precedes its number at `offset`.
     fn merge_separators(&self, known: Gap, gap: Gap, start: usize, offset: usize) -> Result<Gap> {
         let is_group = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count() == 3;
-        let problem = match (known, gap) {
+        let before = &self.text[start..offset];
+        let is_grouping = gap == Gap::NoBreakSpace && is_group(&self.text[offset..]);
+        let problem = match (known, if gap == Gap::NoBreakSpace { Gap::Space } else { gap }) {
             (_, Gap::EmptyCell) => "comes after an empty cell",
-            (_, Gap::NoBreakSpace) if is_group(&self.text[offset..]) => {
-                "follows a no-break space, which may group thousands; remove it or type a space"
-            }
-            (_, Gap::NoBreakSpace) => {
-                return self.merge_separators(known, Gap::Space, start, offset);
-            }
+            _ if is_grouping => "follows a no-break space, which may group thousands; remove it",
             (_, Gap::LineBreak) => return Ok(known),
-            (Gap::None, _) => return Ok(gap),
-            _ if known == gap => return Ok(gap),
+            (_, gap) if known == gap || known == Gap::None => return Ok(gap),
             // Spaces among tabs are harmless unless they may group thousands.
             (Gap::Tab, Gap::Space) if !is_group(&self.text[offset..]) => return Ok(Gap::Tab),
-            (Gap::Space, Gap::Tab)
-                if !self.text[start..offset].split(' ').skip(1).any(is_group) =>
-            {
-                return Ok(Gap::Tab);
-            }
-            _ => {
-                "comes after a second kind of separator; keep to spaces, tabs, commas or semicolons"
-            }
+            (Gap::Space, Gap::Tab) if !before.split(' ').skip(1).any(is_group) => return Ok(gap),
+            _ => "comes after a second kind of separator; use one kind in a line",
         };
-        Err(self.make_error(
-            offset,
-            format!("{} {problem}", quote_text(&self.text[offset..self.offset])),
-        ))
+        Err(self.make_quoted_error(offset, &self.text[offset..self.offset], problem))
     }
 
     fn check_first_cell(&self, gap: Gap, separator: Gap, start: usize, end: usize) -> Result<()> {
         let (first, rest) = (&self.text[start..end], &self.text[end..self.offset]);
-        let is_indentation = !first.contains([',', '，', ';', '；']) && separator != Gap::Tab;
+        let is_indentation = !first.contains([',', ';']) && separator != Gap::Tab;
         let problem = match gap {
             Gap::Comma | Gap::Semicolon | Gap::EmptyCell | Gap::Tab if !is_indentation => {
                 "starts with an empty cell"
@@ -196,6 +185,6 @@ impl<'a> Scanner<'a> {
             }
             _ => return Ok(()),
         };
-        Err(self.make_error(start, format!("{} {problem}", quote_text(first))))
+        Err(self.make_quoted_error(start, first, problem))
     }
 }

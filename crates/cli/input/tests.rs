@@ -22,7 +22,7 @@ fn read_with_options(
 }
 
 fn read_text(text: impl AsRef<[u8]>, format: Option<Format>) -> Result<Vec<Vec<i64>>, String> {
-    read_with_options(text, ReadOptions { format, skip_lines: None })
+    read_with_options(text, ReadOptions { format, ..ReadOptions::default() })
 }
 
 fn assert_refusals(format: Option<Format>, cases: &[(&str, &str)]) {
@@ -75,6 +75,17 @@ fn every_notation_of_a_row_gives_the_same_numbers() {
         "int rows[1][4] = {{5, -8, 0, 12}};",
         "int row[4] =\n{5, -8, 0, 12};",
         "row := []int{5, -8, 0, 12}",
+        "row [] = {5, -8, 0, 12}",
+        "int [] row = {5, -8, 0, 12};",
+        "int rows [1] [ 4 ] = {{5, -8, 0, 12}};",
+        "data = {'row': [5, -8, 0, 12]}",
+        "输入：row = [5,-8,0,12]\n输出：7\n解释：5 + 2 = 7",
+        "ｒｏｗ＝［５，－８，０，１２］",
+        "row =\r\n5 -8 0 12",
+        "Input\nrow =\n[5,-8,0,12]\nOutput\n9\nExpected\n10\n",
+        "Input\nn =\n4\nrow =\n\n[5,-8,0,12]\nOutput\nExpected\n[1]\n",
+        "Input\n4\n5 -8 0 12\nYour Output\n9\nExpected Output\n10",
+        "output\n5\n-8\n0\n12",
         "{\n  \"n\": 4,\n  \"row\": [\n    5,\n    -8,\n    0,\n    12\n  ]\n}",
         r#"{"tags": ["a1"], "notes": [], "flags": [true], "meta": {"id": 7}, "row": [5, -8, 0, 12]}"#,
     ];
@@ -104,6 +115,8 @@ fn several_games_are_read_in_order() {
         ("int a[] = {1,2};\nExplanation:\nint a\nint a[] = {3};", None),
         ("vec![1,2]\nConstraints:\nn <= 9\nvec![3]", None),
         ("Input: [1,2]\nOutput:\nInput: [3]\nOutput:\n4 5", None),
+        ("Input\nx =\n1 2\nOutput\n7\nExplanation\nTake 2.\nInput\nx =\n3", None),
+        ("Input\n1 2\nOutput\nInput\n3\nExpected\n7", Some(Format::Lines)),
         ("1 2\n\n3", Some(Format::Lines)),
         ("2\n1\n2\n1\n3\n0\n", Some(Format::Counted)),
         ("2\n1 2\n3\n", Some(Format::Cases)),
@@ -112,15 +125,38 @@ fn several_games_are_read_in_order() {
     for (text, format) in inputs {
         assert_eq!(read_text(text, format), Ok(vec![vec![1, 2], vec![3]]), "{text}");
     }
+    assert_eq!(read_text(r#"{"row": []} {"row": [5]}"#, None), Ok(vec![vec![], vec![5]]));
     assert_eq!(read_text("[] [5]", None), Ok(vec![vec![], vec![5]]));
     assert_eq!(read_text("[1,2] [3]", Some(Format::Row)), Ok(vec![vec![1, 2, 3]]));
     assert_eq!(read_text("2\n5 6 7", Some(Format::Row)), Ok(vec![vec![2, 5, 6, 7]]));
 }
 
 #[test]
+fn named_numbers_are_one_game_if_its_count_is_fixed() {
+    let read_pairs = |text| {
+        read_with_options(text, ReadOptions { number_count: Some(2), ..ReadOptions::default() })
+    };
+    for text in ["Input: x = 1, y = 13", "x =\n1\ny =\n13", "n = 1, m = 13", "n = 2, a = [1, 13]"] {
+        assert_eq!(read_pairs(text), Ok(vec![vec![1, 13]]), "{text}");
+    }
+    let examples = "Input: x = 1, y = 2\nOutput: 7\nExplanation: 5\nInput: x = 3, y = 4";
+    assert_eq!(read_pairs(examples), Ok(vec![vec![1, 2], vec![3, 4]]));
+    assert_eq!(read_pairs("x = 1\nx = 2"), Ok(vec![vec![1], vec![2]]));
+    for text in [
+        "x = 1, y = 2, z = 3",
+        "x = 1, y = 2\ny = 3, x = 4",
+        "x = 1, y = 2\nx = 3 4",
+        "x = 1, y = [2]",
+        "x = [], y = 2",
+    ] {
+        assert!(read_pairs(text).unwrap_err().contains("another name"), "{text}");
+    }
+}
+
+#[test]
 fn skip_lines_decides_whether_the_first_line_is_a_header() {
     let read_skipping = |text, count| {
-        read_with_options(text, ReadOptions { format: None, skip_lines: Some(count) })
+        read_with_options(text, ReadOptions { skip_lines: Some(count), ..ReadOptions::default() })
     };
     assert_eq!(read_skipping("0\n3\n8", 0), Ok(vec![vec![0, 3, 8]]));
     assert_eq!(read_skipping("0\n3\n8", 1), Ok(vec![vec![3, 8]]));
@@ -138,6 +174,7 @@ fn ambiguous_input_is_refused_with_its_location_and_cause() {
             ("10 20 30 007 1 2 3 4", "column 10: \"007\" has a leading zero"),
             ("1.000", "thousands separator"),
             ("1 9223372036854775808", "does not fit"),
+            ("1\n\"\n2", "line 2"),
             ("3,,4", "column 4: \"4\" comes after an empty cell"),
             ("3\t\t4", "empty cell"),
             (",3,4", "empty cell"),
@@ -175,6 +212,16 @@ fn ambiguous_input_is_refused_with_its_location_and_cause() {
             ("int row[5];", "line 1"),
             ("int row[5] = {1};", "declared size"),
             ("row[5]: 8", "declared size"),
+            ("row [5] = {1}", "declared size"),
+            ("row[٣] = {1, 2}", "declared size"),
+            ("row[３] = {1, 2}", "declared size"),
+            ("row[0x3] = {1, 2}", "declared size"),
+            ("row[99999999999999999999] = {1, 2}", "declared size"),
+            ("row[3] =\n1 2", "declared size"),
+            ("row[3]:\n1 2", "line 1"),
+            ("row =\n1\n2", "line 3 has bare numbers"),
+            ("[1]\nOutput 3\n[2]", "line 2"),
+            ("x = 3, y = 13", "\"y = …\" has another name or form than \"x = …\""),
             ("[7].repeat(3)", "line 1"),
             ("range(1, 5)", "line 1"),
             ("[7] x 3", "line 1"),
@@ -197,6 +244,10 @@ fn ambiguous_input_is_refused_with_its_location_and_cause() {
             ("row <= 5", "line 1"),
             ("row = Array(5)", "may mean a length"),
             ("Input:\n4\n5\n1\nOutput:\n8\n9\n", "line 7"),
+            (r#"{"id": 1, 2, 3, "row": [1]}"#, "no list"),
+            (r#"{"row": [1], "id": 1, 2}"#, "column 23"),
+            (r#"{"row": [1], "id": 1"#, "never closed"),
+            (r#"{"row": [1], "id": x}"#, "invalid JSON"),
             ("[1,2]\nOutput:\n3\n\n[3]", "`Input:`"),
             ("{\"id\": 1}\n{\"row\": [1]}", "no list"),
         ],
@@ -208,7 +259,7 @@ fn ambiguous_input_is_refused_with_its_location_and_cause() {
             ("2\n1 2 3", "3 numbers"),
             ("2 1 2", "alone"),
             ("1\n5\n0\n1\n5", "follow"),
-            ("0", "before any"),
+            ("0", "must follow the last game"),
             ("2\n2\n5 7\n1\n9", "--format cases"),
         ],
     );

@@ -181,9 +181,21 @@ mod linux {
             let output = run_command(Command::new("sh").args(["-c", script]).arg(program), "");
             output.assert_failure(3, "ulimit -v");
             let needed = output.stderr.split_once(" MiB").unwrap().0.rsplit(' ').next();
-needed.unwrap().parse::<u64>().unwrap()
+            needed.unwrap().parse::<u64>().unwrap()
         });
         assert!(expected.abs_diff(actual) <= 1, "{expected} {actual}");
+    }
+
+    #[test]
+    fn skipped_text_takes_no_memory_beyond_the_input() {
+        let inputs = [
+            format!(r#"{{"tags": [{}"a"], "piles": [3]}}"#, r#""a","#.repeat(1_000_000)),
+            format!(r#"{{{}"piles": [3]}}"#, r#""a":{},"#.repeat(500_000)),
+        ];
+        for input in inputs {
+            let output = run_with_ulimit("-d 20000", "solve ii --json --threads 1", &input);
+            assert_eq!(output.parse_json()[0]["alice"], 3);
+        }
     }
 
     #[test]
