@@ -151,3 +151,39 @@ fn only_a_general_engine_has_a_hashed_form() {
         run_stones(&format!("solve {args}"), "").assert_failure(2, "does not apply");
     }
 }
+
+#[test]
+fn named_numbers_are_the_heaps_of_one_vector_game() {
+    assert_eq!(
+        collect_answers("solve vector --move 1,4", "Input: x = 3, y = 13"),
+        [get_answer("solve vector --move 1,4 3 13")]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_manuals_batch_recipe_answers_each_kept_line_or_fails() {
+    use std::{fs, process::Command};
+
+    use crate::process::{STONES, run_command};
+
+    let manual = include_str!("../../../docs/command.md");
+    let recipe = manual.split("```").find(|block| block.contains("parallel --pipe")).unwrap();
+    // This stub runs the command on the whole input, so that the test does not need GNU parallel.
+    let stub = r#"parallel() { until [ "$1" = stones ]; do shift; done; shift; "$0" "$@"; }"#;
+    let script = format!("{stub}{}", recipe.strip_prefix("sh").unwrap());
+    let run_recipe = |games: &str| {
+        let directory = tempfile::tempdir().unwrap();
+        fs::write(directory.path().join("games.txt"), games).unwrap();
+        let mut command = Command::new("sh");
+        let output = run_command(command.args(["-c", &script, STONES]).current_dir(&directory), "");
+        let read_file = |name| fs::read_to_string(directory.path().join(name)).ok();
+        (output.status, read_file("games.kept").unwrap(), read_file("answers.jsonl"))
+    };
+    let answers = run_stones("solve ii --json [2,7,9] [4,4]", "").into_stdout();
+    assert_eq!(
+        run_recipe("# 2 games\n2 7 9\n \r\n  // 5\n4 4"),
+        (Some(0), "2 7 9\n4 4\n".into(), Some(answers))
+    );
+    assert_eq!(run_recipe("2 7\n---\n4 4\n"), (Some(1), "2 7\n---\n4 4\n".into(), None));
+}
