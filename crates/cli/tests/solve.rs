@@ -102,6 +102,17 @@ fn invalid_rules_and_flags_are_named() {
         ("solve ii --file missing.txt", "missing.txt"),
         ("solve ii 1 --timeout 18446744073709551615s1000ms", "--timeout"),
         ("solve ii 1 --timeout 999999999999years", "--timeout"),
+        ("solve ii 1 --timeout 1h30", "unit"),
+        ("solve ii 1 --timeout 1m0.5", "unit"),
+        ("solve ii 1 --timeout 5M", "months"),
+        ("compare ii 2 7 9 --plot x.svg", "--sizes"),
+        ("compare ii --random 3 --plot x.svg", "--sizes"),
+        ("compare ii --file piles.txt --plot x.svg", "--sizes"),
+        ("compare ii --format row --plot x.svg", "--sizes"),
+        ("compare ii --skip-lines 0 --plot x.svg", "--sizes"),
+        ("compare ii --plot-order y.svg --plot x.svg", "--sizes"),
+        ("explain ii 1 --json --max-states 5", "--dot"),
+        ("explain ii 1 --line --max-states 5", "--dot"),
         ("play ii", "--random"),
         ("grundy", "--octal"),
     ];
@@ -139,4 +150,40 @@ fn only_a_general_engine_has_a_hashed_form() {
     for args in ["heap --take any 3 --engine grundy-hashed", "ii 3 --engine sweep-hashed"] {
         run_stones(&format!("solve {args}"), "").assert_failure(2, "does not apply");
     }
+}
+
+#[test]
+fn named_numbers_are_the_heaps_of_one_vector_game() {
+    assert_eq!(
+        collect_answers("solve vector --move 1,4", "Input: x = 3, y = 13"),
+        [get_answer("solve vector --move 1,4 3 13")]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn the_manuals_batch_recipe_answers_each_kept_line_or_fails() {
+    use std::{fs, process::Command};
+
+    use crate::process::{STONES, run_command};
+
+    let manual = include_str!("../../../docs/command.md");
+    let recipe = manual.split("```").find(|block| block.contains("parallel --pipe")).unwrap();
+    // This stub runs the command on the whole input, so that the test does not need GNU parallel.
+    let stub = r#"parallel() { until [ "$1" = stones ]; do shift; done; shift; "$0" "$@"; }"#;
+    let script = format!("{stub}{}", recipe.strip_prefix("sh").unwrap());
+    let run_recipe = |games: &str| {
+        let directory = tempfile::tempdir().unwrap();
+        fs::write(directory.path().join("games.txt"), games).unwrap();
+        let mut command = Command::new("sh");
+        let output = run_command(command.args(["-c", &script, STONES]).current_dir(&directory), "");
+        let read_file = |name| fs::read_to_string(directory.path().join(name)).ok();
+        (output.status, read_file("games.kept").unwrap(), read_file("answers.jsonl"))
+    };
+    let answers = run_stones("solve ii --json [2,7,9] [4,4]", "").into_stdout();
+    assert_eq!(
+        run_recipe("# 2 games\n2 7 9\n \r\n  // 5\n4 4"),
+        (Some(0), "2 7 9\n4 4\n".into(), Some(answers))
+    );
+    assert_eq!(run_recipe("2 7\n---\n4 4\n"), (Some(1), "2 7\n---\n4 4\n".into(), None));
 }
