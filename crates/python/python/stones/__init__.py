@@ -1,0 +1,1 @@
+"""Solve two-player games exactly."""
