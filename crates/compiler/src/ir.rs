@@ -116,7 +116,7 @@ pub enum Statement {
     Loop(Vec<Statement>),
     /// Runs `body` for each value from `start` up to, or down to, `stop`, which is excluded.
     For {
-        /// The loop variable, which only this statement assigns and only `body` reads.
+        /// The loop variable, which only this statement assigns.
         variable: Variable,
         /// The first value.
         start: Operand,

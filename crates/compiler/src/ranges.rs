@@ -23,7 +23,6 @@ const MAX_TERM_COUNT: usize = 64;
 
 type Reason = &'static str;
 const CARRIED_VALUE: Reason = "a variable keeps its value after an iteration";
-const INTERIOR_FAULT: Reason = "an operation could fail between the first and the last iteration";
 
 /// The least and the greatest possible value.
 type Bounds = (i128, i128);
@@ -183,8 +182,9 @@ struct Path<'a> {
     terms: BTreeMap<Term, Value>,
     /// The outcomes of the branches taken.
     conditions: Vec<(Operand, bool)>,
-    /// Checks of a linear first operand, to repeat at the last iteration.
-    checks: Vec<(Operator, Vec<Value>)>,
+    /// Operations to repeat at the last iteration, each with the slope of its first operand.
+    checks: Vec<(Operator, Vec<Operand>, Operand)>,
+    has_unchecked_operation: bool,
     /// The successor, the gain and the `again` flag of the move.
     found_move: Option<(Vec<Value>, Value, Value)>,
     is_shortened: bool,
@@ -318,7 +318,7 @@ impl Tracer<'_> {
         let slope = if inputs.iter().all(Value::is_invariant) {
             Some(ZERO)
         } else {
-            record_check(path, operator, &inputs)?;
+            record_check(path, operator, &inputs);
             self.compute_slope(emitter, path, operator, &inputs, first)
         };
         let linear_form = match (operator, &inputs[..]) {
@@ -472,13 +472,14 @@ impl Tracer<'_> {
     /// Checks the last iteration of the piece, delivers its range, and advances to the next piece.
     fn finish_piece(&mut self, emitter: &mut Emitter, mut path: Path) -> Result<(), Reason> {
         let last = Operand::Variable(self.last);
-        for (operator, inputs) in &path.checks {
-            let mut operands: Vec<_> = inputs.iter().map(|input| input.first).collect();
-            let slope = inputs[0].slope.ok_or(INTERIOR_FAULT)?;
+        for (operator, mut operands, slope) in std::mem::take(&mut path.checks) {
             operands[0] = emitter.add_product(operands[0], last, slope);
-            emitter.compute(*operator, &operands);
+            emitter.compute(operator, &operands);
         }
         self.emit_range(emitter, &mut path)?;
+        if path.has_unchecked_operation {
+            return Err("an operation could fail between the first and the last iteration");
+        }
         let exit = Statement::Exit(self.end);
         if !path.is_shortened {
             emitter.code.push(exit);
@@ -563,25 +564,23 @@ impl Tracer<'_> {
     }
 }
 
-/// Ensures that an operation on varying inputs is defined in every iteration of a piece, given
-/// that it is in the first.
-fn record_check(path: &mut Path, operator: Operator, inputs: &[Value]) -> Result<(), Reason> {
+/// Records what shows that an operation on varying inputs is defined in every iteration of a
+/// piece, given that it is in the first.
+fn record_check(path: &mut Path, operator: Operator, inputs: &[Value]) {
     use Operator::*;
     let (low, high) = inputs[0].bounds;
     let is_proven = match operator {
-        FloorDivide | Modulo | Power | ShiftLeft | ShiftRight => {
-            return inputs[1].is_invariant().then_some(()).ok_or(INTERIOR_FAULT);
-        }
+        FloorDivide | Modulo | Power | ShiftLeft | ShiftRight => inputs[1].is_invariant(),
         SquareRoot => low >= 0,
         Index => low >= 0 && high < inputs[1].bounds.0,
         Check => inputs[1].bounds.1 <= low && high <= inputs[2].bounds.0,
         _ => true,
     };
-    if !is_proven {
-        if !inputs[1..].iter().all(Value::is_invariant) {
-            return Err(INTERIOR_FAULT);
+    match inputs[0].slope {
+        _ if is_proven => {}
+        Some(slope) if inputs[1..].iter().all(Value::is_invariant) => {
+            path.checks.push((operator, inputs.iter().map(|input| input.first).collect(), slope));
         }
-        path.checks.push((operator, inputs.to_vec()));
+        _ => path.has_unchecked_operation = true,
     }
-    Ok(())
 }

@@ -101,9 +101,12 @@ def run_instrumented(generator, source, namespace, state):
                 extremes.append(value)
         return value
 
+    def observe_sum(values):
+        return functools.reduce(lambda total, value: observe(total + value), values, 0)
+
     tree = ast.parse(source)
     function = ast.fix_missing_locations(Instrumenter().visit(tree.body[-1]))
-    scope = {**namespace, "observe": observe}
+    scope = {**namespace, "observe": observe, "sum": observe_sum}
     exec(compile(ast.Module([function], []), "<instrumented>", "exec"), scope)
     return call_moves(generator.kind, scope["moves"], state)[0], bool(extremes)
 
@@ -280,6 +283,11 @@ def test_file_edited_after_import(tmp_path):
     assert "the source of `moves` does not match its code" in compilation.notes[0]
 
 
+def test_lambda_within_longer_statement():
+    cell = run_cell("import math\nrules = (1,\n  lambda n: [math.isqrt(n)], 2,\n  3)\n")
+    check_rules("plain", cell["rules"][1], range(9))
+
+
 def test_shadowed_min():
     def min(left, right):
         return left + right
@@ -397,6 +405,24 @@ def test_tuple_operations():
     check_rules("plain", moves, list_states(3, 4, 3))
 
 
+def test_set_of_tuples():
+    walls = {(r, c) for r in range(-2, 12) for c in range(1, 12) if r * c % 3}
+    states = itertools.product(range(-4, 14), repeat=2)
+    check_rules("plain", lambda r, c: [(r, c)] if (r, c) not in walls else [], states)
+
+
+def test_loop_variable_after_break():
+    def moves(n, limit):
+        for x in range(n):
+            if 2 * x > limit:
+                break
+        else:
+            return
+        yield x, limit
+
+    check_rules("plain", moves, list_states(9, 9))
+
+
 def test_numpy_data():
     numpy = pytest.importorskip("numpy")
     grid = numpy.arange(24, dtype="int16").reshape(4, 6).T
@@ -408,8 +434,8 @@ def test_numpy_data():
     )
     compilation = compile_rules("plain", lambda n: [flags[n, 0] + flags[n, 1]], 0)
     assert "not supported on bool" in compilation.notes[0]
-    narrow = numpy.array([27, 28], "int8")
-    program = compile_rules("plain", lambda n: [narrow[n] + 100], 0).program
+    narrow = numpy.array([27, 28, 100], "int8")
+    program = compile_rules("plain", lambda n: [narrow[n] + narrow[2]], 0).program
     assert program.list_moves([0]) == ([([127], 0, False)], False)
     assert program.list_moves([1]) == ([], True)
 

@@ -5,6 +5,7 @@ NumPy integers wrap around, so a result of such a type faults outside the bounds
 """
 
 import operator
+import warnings
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
@@ -62,7 +63,8 @@ def infer_types(operation: Operation, *operand_types: Types) -> Types:
     results = set()
     for kinds in product(*operand_types):
         try:
-            result = type(operation(*(kind(1) for kind in kinds)))
+            with warnings.catch_warnings(action="ignore"):
+                result = type(operation(*(kind(1) for kind in kinds)))
         except (TypeError, ValueError, AttributeError):
             result = object
         is_supported = is_integer_type(result)

@@ -1,8 +1,10 @@
 """Copies captured sequences into native arrays, one depth at a time and in bulk."""
 
+import operator
 import sys
-from itertools import accumulate, chain
-from typing import Any
+from collections.abc import Iterable
+from itertools import accumulate, chain, repeat
+from typing import Any, NamedTuple
 
 from .._native import Array
 from .values import STR, Level, UnsupportedError, View, is_integer_type, is_numpy_type
@@ -21,6 +23,13 @@ def is_array_type(kind: type) -> bool:
     return kind.__name__ == "ndarray" and is_numpy_type(kind, "ndarray")
 
 
+class Members(NamedTuple):
+    """A sorted array of integers, or of tuples as numbers whose digits have `bounds`."""
+
+    array: int
+    bounds: list[tuple[int, int]]
+
+
 class Data:
     """The arrays of one compilation. Each object is copied once."""
 
@@ -28,7 +37,7 @@ class Data:
         self.arrays: list[Array] = []
         # The entries keep their objects alive, so that an `id` is not reused.
         self._views: dict[int, tuple[object, View]] = {}
-        self._members: dict[int, tuple[object, Level]] = {}
+        self._members: dict[int, tuple[object, Members | None]] = {}
         self._prefix_sums: dict[int, int | None] = {}
 
     def capture_sequence(self, content: Any) -> View:
@@ -49,13 +58,27 @@ class Data:
             self._views[-id(content)] = content, self.capture_sequence(values)
         return self._views[-id(content)][1]
 
-    def capture_members(self, content: Any) -> Level | None:
-        """Returns the sorted elements of `content`, or None unless they are exactly integers."""
+    def capture_members(self, content: Any) -> Members | None:
+        """Indexes the elements of `content`, if they are integers or tuples of one length."""
         if id(content) not in self._members:
-            if not set(map(type, content)) <= {int}:
-                return None
-            self._members[id(content)] = content, self._store_items(sorted(content), 0)
+            self._members[id(content)] = content, self._store_members(content)
         return self._members[id(content)][1]
+
+    def _store_members(self, content: Any) -> Members | None:
+        types = set(map(type, content))
+        if types <= {int}:
+            return Members(self._add_array(Array.from_integers(sorted(content))), [])
+        if types != {tuple} or len(set(map(len, content))) > 1:
+            return None
+        if set(map(type, chain.from_iterable(content))) != {int}:
+            return None
+        keys: Iterable[int] = repeat(0)
+        bounds = []
+        for column in zip(*content, strict=True):
+            low, high = min(column), max(column)
+            bounds.append((low, high))
+            keys = map(operator.add, map(operator.mul, keys, repeat(high - low + 1)), column)
+        return Members(self._add_array(Array.from_integers(sorted(keys))), bounds)
 
     def compute_prefix_sums(self, array: int) -> int | None:
         """Returns the index of the prefix sums of `array`, or None if they exceed 64 bits."""

@@ -156,7 +156,7 @@ class Evaluator(ABC):
             case ast.UnaryOp(op, operand):
                 is_negation = isinstance(op, ast.USub)
                 lowering = partial(builder.compute, "subtract", 0 if is_negation else -1)
-                operation = operator.neg if is_negation else _invert
+                operation = operator.neg if is_negation else operator.invert
                 return apply_operation(builder, operation, lowering, self.evaluate(operand))
             case ast.BoolOp(op, operands):
                 return self._short_circuit(isinstance(op, ast.And), operands)
@@ -335,11 +335,6 @@ class Evaluator(ABC):
         # A list is built at once, so its faults must occur even if its consumer stops early.
         items = None if is_consumed else collect_items(builder, stream)
         return stream if items is None else Items(items, list)
-
-
-def _invert(value: int) -> int:
-    """Gives the type of `~value`, without the warning that it causes on a bool."""
-    return ~(int(value) if type(value) is bool else value)
 
 
 def _list_names(node: ast.AST) -> set[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .arithmetic import apply_operation, convert_to_index, convert_to_scalar
 from .builder import Builder, Exit
-from .data import is_array_type, is_sequence_type
+from .data import Members, is_array_type, is_sequence_type
 from .values import (
     BOOL,
     FALSE,
@@ -32,6 +32,8 @@ from .values import (
 # Loops over captured sequences up to this length are unrolled.
 _MAX_SHORT_LENGTH = 4
 _MAX_FIXED_LENGTH = 32
+# Beyond this length, scanning a set would be slower than Python's hashing.
+_MAX_SCAN_LENGTH = 64
 _UNORDERED_TYPES = (set, frozenset, dict)
 
 
@@ -301,13 +303,32 @@ def search_value(builder: Builder, item: Value, container: Value) -> Operand:
                 is_equal = compare_equal(builder, item, sequence.read(index))
                 result = compute("or", result, is_equal.operand)
             return result
-    if is_integer and isinstance(container, Static):
+    if isinstance(container, Static):
         members = builder.data.capture_members(container.content)
-        if members is not None:
-            return compute(
-                "contains", convert_to_scalar(builder, item).operand, array=members.array
-            )
+        if members and is_integer and not members.bounds:
+            key = convert_to_scalar(builder, item).operand
+            return compute("contains", key, array=members.array)
+        if members and members.bounds and isinstance(item, Items) and item.kind is tuple:
+            return _search_tuple(builder, item, members)
+        if (
+            type(container.content) in _UNORDERED_TYPES
+            and len(container.content) > _MAX_SCAN_LENGTH
+        ):
+            raise UnsupportedError("a large set must hold integers, or tuples of them")
     return find_element(builder, container, lambda x: compare_equal(builder, item, x).operand)
+
+
+def _search_tuple(builder: Builder, item: Items, members: Members) -> Operand:
+    compute = builder.compute
+    key: Operand = 0
+    is_inside: Operand = 1
+    fields = unpack_value(builder, item, len(members.bounds))
+    for field, (low, high) in zip(fields, members.bounds, strict=True):
+        value = apply_operation(builder, int, lambda x: x, field).operand
+        digit = compute("minimum", compute("maximum", value, low), high)
+        is_inside = compute("and", is_inside, compute("equal", digit, value))
+        key = compute("add", compute("multiply", key, high - low + 1), digit)
+    return compute("and", is_inside, compute("contains", key, array=members.array))
 
 
 def _is_hashable(value: Value) -> bool:

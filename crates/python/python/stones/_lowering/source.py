@@ -2,7 +2,8 @@
 
 The source text can differ from what the function runs, and a line can hold several lambdas. So
 each candidate on the function's first line is compiled, and is accepted only if that gives the
-function's own code object. The parsed trees of recent source texts are cached.
+function's own code object. The whole file is parsed only if the function's lines do not suffice, and
+recent trees are cached.
 """
 
 import __future__
@@ -11,7 +12,7 @@ import ast
 import linecache
 import warnings
 from functools import lru_cache
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import TypeAlias
 
 from .values import UnsupportedError
@@ -25,18 +26,32 @@ _ANNOTATIONS_FLAG = __future__.annotations.compiler_flag
 def find_syntax(function: FunctionType) -> FunctionNode:
     """Returns the tree that compiles to the code of `function`."""
     code = function.__code__
+    namespace = function.__globals__
+    modules = tuple(name for name in code.co_names if type(namespace.get(name)) is ModuleType)
     for _ in range(2):
-        text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-        node = _match_code(text, code)
+        lines = linecache.getlines(code.co_filename, namespace)
+        node = _match_code(_extract_lines(lines, code), code, modules)
+        node = node or _match_code("".join(lines), code, ())
         if node is not None:
             return node
         linecache.checkcache(code.co_filename)
-    problem = "does not match its code" if text else "is not available"
+    problem = "does not match its code" if lines else "is not available"
     raise UnsupportedError(f"the source of `{code.co_name}` {problem}")
 
 
+def _extract_lines(lines: list[str], code: CodeType) -> str:
+    """Returns only the lines of `code`, at their positions. They usually parse on their own."""
+    first = code.co_firstlineno
+    last = max((end or first for _, end, _, _ in code.co_positions()), default=first)
+    text = "".join(lines[first - 1 : last])
+    return (
+        "\n" * (first - 2) + "if 1:\n" + text if text[:1].isspace() else "\n" * (first - 1) + text
+    )
+
+
 @lru_cache(maxsize=256)
-def _match_code(text: str, code: CodeType) -> FunctionNode | None:
+def _match_code(text: str, code: CodeType, modules: tuple[str, ...]) -> FunctionNode | None:
+    """Searches `text`, whose file may also import `modules`."""
     with warnings.catch_warnings(action="ignore"):
         try:
             tree, imported_names = _parse_source(text)
@@ -44,7 +59,7 @@ def _match_code(text: str, code: CodeType) -> FunctionNode | None:
             return None
         # A call of an attribute compiles differently if the module imports its base. IPython
         # compiles each statement alone, and so without the imports.
-        for names in (imported_names, []):
+        for names in ([*imported_names, *modules], []):
             for node in _list_functions(tree, code.co_firstlineno):
                 if _compile_function(node, code, names) == code:
                     return node
