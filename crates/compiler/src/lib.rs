@@ -3,11 +3,16 @@
 //! A front end describes the moves of one state as [`Rules`]. [`Program::compile`] replaces the
 //! loops whose successors are piecewise linear by ranges, and generates code that pushes the moves
 //! to a [`Sink`]. Arithmetic is exact: a result outside 64 bits is a [`Fault`].
+//!
+//! A [`Survey`] then estimates the box of states that play reaches, and [`CompiledGrid`] lets the
+//! engines of `minimax-core` fill it.
 
 mod array;
 mod codegen;
 mod emitter;
+mod extent;
 mod gain;
+mod grid;
 mod ir;
 mod liveness;
 #[allow(unsafe_code)]
@@ -16,5 +21,7 @@ mod program;
 mod ranges;
 
 pub use array::Array;
+pub use extent::{Extent, Fields, MAX_FIELD_COUNT, Survey};
+pub use grid::CompiledGrid;
 pub use ir::{Label, Move, Operand, Operator, Rules, Statement, Variable};
 pub use program::{CompileError, Fault, LoopNote, Program, Sink};

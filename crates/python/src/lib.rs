@@ -1,11 +1,27 @@
-//! The native module of the Python package.
+//! The native module of the Python package. It turns Python's rules into a game for the engines, and
+//! their results into Python's values.
 
+mod command;
+mod engines;
+mod errors;
+mod game;
+mod limits;
+mod moves;
+mod problem;
 mod program;
+mod rows;
+mod rules;
+mod solution;
+mod states;
 
-use pyo3::prelude::*;
-
-#[pymodule]
-fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<program::Array>()?;
-    module.add_class::<program::Program>()
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        command::{run_command, run_stones},
+        problem::Problem,
+        program::{Array, Program},
+        rows::Rows,
+        solution::Solution,
+    };
 }

@@ -76,16 +76,16 @@ impl<G: ComponentRules, L: Layout<G::Component>> GrundySolver<'_, G, L> {
                 self.table.dense = None;
             }
         }
-        if let Some((mut driver, dense)) = self.driver.take().zip(self.table.dense.as_mut())
+        if let Some((driver, dense)) = self.driver.as_mut().zip(self.table.dense.as_mut())
             && let Some(position) = dense.find_position(component)
         {
-            // If this fails, the driver is dropped, so that it never reorders cells that have values.
             drive_table(dense, |target| driver.prepare_table(target, position, true, meter))?;
-            let end = dense.find_position(component).unwrap_or(0) + 1;
-            let driver = self.driver.insert(driver);
-            drive_table(dense, |target| driver.fill_until(target, end, meter))?;
+            let position = dense.find_position(component).unwrap_or(0);
+            drive_table(dense, |target| driver.fill_through(target, position, meter))?;
         }
         if self.find_value(component).is_none() {
+            // The search may write cells, which can then no longer be reordered.
+            self.driver.take_if(|driver| driver.fits_moves.is_none());
             run_search(&Components(self.game), self, component, meter)?;
         }
         Ok(())

@@ -97,10 +97,6 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
         Ok(self.dense().find_position(state).unwrap_or(0))
     }
 
-    fn fill_until(&mut self, end: usize, meter: &mut Meter) -> Result<(), Error> {
-        self.run_driver(|driver, target| driver.fill_until(target, end, meter))
-    }
-
     /// Searches from each unsolved state, in linear time. Returns whether any has no value.
     fn search_unsolved_cells(&mut self, meter: &mut Meter) -> Result<bool, Error> {
         let cell_count = self.dense().shape.cell_count;
@@ -198,7 +194,7 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Solver<G> for DenseSolver<'_,
                         .into(),
                 ));
             }
-            self.fill_until(position + 1, meter)?;
+            self.run_driver(|driver, target| driver.fill_through(target, position, meter))?;
         }
         match self.get_value(state) {
             Some(value) => Ok(value),
@@ -221,7 +217,7 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Solver<G> for DenseSolver<'_,
         while self.table_cells.is_none() || self.dense().cells.filled_end < cell_count {
             self.table_cells = None;
             let start = self.prepare_table(start, true, meter)?;
-            self.fill_until(cell_count, meter)?;
+            self.run_driver(|driver, target| driver.fill_until(target, cell_count, meter))?;
             let is_reachable_only = table_states == TableStates::Reachable;
             let mut cells = None;
             if is_reachable_only

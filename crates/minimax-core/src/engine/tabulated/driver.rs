@@ -71,6 +71,24 @@ impl<'g> Driver<'g> {
         Ok(())
     }
 
+    /// Fills the cells up to `position`. A later query fills a grid further, so that a series of
+    /// them takes few batches.
+    pub(crate) fn fill_through(
+        &mut self,
+        target: &mut Target,
+        position: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let filled_end = target.cells.filled_end;
+        let spare_count =
+            if self.reach.is_none() && position >= filled_end { filled_end / 4 } else { 0 };
+        self.fill_until(
+            target,
+            (filled_end + spare_count).clamp(position + 1, target.shape.cell_count),
+            meter,
+        )
+    }
+
     /// Fills the cells before `end`, if their order fits the moves.
     pub(crate) fn fill_until(
         &mut self,
@@ -80,7 +98,7 @@ impl<'g> Driver<'g> {
     ) -> Result<(), Error> {
         let (shape, cells) = (&*target.shape, &mut *target.cells);
         if self.fits_moves != Some(true) {
-            cells.filled_end = end;
+            cells.filled_end = end.max(cells.filled_end);
         }
         let mut cell_work = 0.0;
         while cells.filled_end < end {
