@@ -52,7 +52,7 @@ pub const AUTO_ENGINE: &str = "auto";
 
 impl EngineArgs {
     /// The engine that the user chose, if any.
-    pub fn get_name(&self) -> Option<&str> {
+    pub fn name(&self) -> Option<&str> {
         Some(self.name.as_str()).filter(|&name| name != AUTO_ENGINE)
     }
 }
@@ -103,6 +103,9 @@ pub struct TableArgs {
     /// Keep only the states in which the player to move loses
     #[arg(long)]
     pub losing: bool,
+    /// Add each state's Grundy value, and plot those
+    #[arg(long)]
+    pub grundy: bool,
     /// Draw the table; rows are then printed only with --csv or --json
     #[arg(long, value_name = "FILE.svg")]
     pub plot: Option<PlotFile>,
@@ -168,7 +171,7 @@ pub struct LimitArgs {
     /// The most memory to use, such as 2G [default: 80% of what is available]
     #[arg(long, value_name = "SIZE")]
     pub max_memory: Option<bytesize::ByteSize>,
-    /// Stop after this long, such as 30s [default: none; in compare, 3s an engine]
+    /// Stop after this long, such as 30s [default: none; in compare, 8s for all engines]
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     pub timeout: Option<Duration>,
 }
@@ -210,8 +213,12 @@ pub fn add_actions(command: Command, add_rules: fn(Command) -> Command) -> Comma
         .max_term_width(100)
 }
 
-/// Parses the command line, or exits with help or a usage error.
-pub fn parse_command_line(command: Command) -> ArgMatches {
+/// Parses `arguments` and calls `run`, or prints help or a usage error. Returns the exit status.
+pub fn run_with_arguments(
+    command: Command,
+    arguments: Vec<OsString>,
+    run: &dyn Fn(&ArgMatches) -> Result<(), Failure>,
+) -> u8 {
     // No flag starts with a digit, so `-1,-2` is a value. A leading space tells clap so.
     let escape_negative = |argument: OsString| match argument.as_encoded_bytes() {
         // Unless it ends like a file name, which the space would change.
@@ -220,7 +227,14 @@ pub fn parse_command_line(command: Command) -> ArgMatches {
         }
         _ => argument,
     };
-    command.get_matches_from(std::env::args_os().map(escape_negative))
+    match command.try_get_matches_from(arguments.into_iter().map(escape_negative)) {
+        Ok(matches) => run(&matches).map_or_else(Failure::report_error, |()| 0),
+        Err(error) => {
+            // If the stream is closed, only the status can report the result.
+            _ = error.print();
+            error.exit_code() as u8
+        }
+    }
 }
 
 /// The arguments of type `T` of the subcommand in `matches`.

@@ -53,8 +53,3 @@ impl Failure {
         status
     }
 }
-
-/// Reports a failure, and converts `result` to the exit status.
-pub fn finish_command(result: Result<(), Failure>) -> std::process::ExitCode {
-    result.map_or_else(Failure::report_error, |()| 0).into()
-}

@@ -3,27 +3,27 @@
 //! and a progress bar. The `stones` command runs the same code on its built-in games.
 
 // Data flows one way: `args` → `source` → a `Playable` from `builtin` or `custom` → an engine →
-// `commands` → `output` and `plot`.
+// `commands` → `table`, `plot` and `output`. From the `Playable` on, the game is `erased`.
 mod args;
 mod builtin;
 mod commands;
 mod coordinates;
 mod custom;
+pub mod embed;
+mod erased;
 mod failure;
 mod input;
 mod limits;
+mod order;
 mod output;
 mod playable;
 mod plot;
 mod progress;
 mod source;
+mod table;
 mod text;
 
-#[doc(hidden)]
-pub use builtin::run_stones;
 pub use custom::{FromNumbers, run_cli, run_cli_with_move_names};
-#[doc(hidden)]
-pub use limits::{measure_resident_memory, query_default_memory_limit};
 pub use minimax_core;
 
 #[cfg(doctest)]

@@ -1,5 +1,5 @@
 //! The `stones` command.
 
 fn main() -> std::process::ExitCode {
-    stones::run_stones()
+    stones::embed::run_stones(std::env::args_os().collect()).into()
 }

@@ -15,16 +15,23 @@ use crate::text::format_count;
 const DISPLAY_DELAY: Duration = Duration::from_millis(500);
 
 /// A bar on standard error, if that is a terminal.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct ProgressDisplay(Option<Arc<Mutex<BarState>>>);
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct BarState {
     start_time: Option<Instant>,
     bar: Option<ProgressBar>,
 }
 
+impl Default for ProgressDisplay {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl ProgressDisplay {
+    /// A display whose bar appears once work has been reported for half a second.
     pub fn new() -> Self {
         Self(std::io::stderr().is_terminal().then(Arc::default))
     }
@@ -44,7 +51,7 @@ impl ProgressDisplay {
     }
 
     /// Reports that `count` of `unit` are done, which is `fraction` of the total if that is known.
-    pub fn report_progress(&self, count: u64, unit: &str, fraction: Option<f64>) {
+    pub(crate) fn report_progress(&self, count: u64, unit: &str, fraction: Option<f64>) {
         self.update_state(|state| {
             let elapsed = state.start_time.get_or_insert_with(Instant::now).elapsed();
             if elapsed < DISPLAY_DELAY {
@@ -64,7 +71,7 @@ impl ProgressDisplay {
     }
 
     /// Restarts the [`DISPLAY_DELAY`], as after waiting for the user.
-    pub fn restart_delay(&self) {
+    pub(crate) fn restart_delay(&self) {
         self.update_state(|state| state.start_time = None);
     }
 

@@ -29,6 +29,8 @@ pub struct InputShape<'a> {
     pub copy_count: usize,
     /// Whether games differ only in their initial state, so that one solution serves them all.
     pub shares_rules: bool,
+    /// Whether the games of a batch must be solved one at a time, on the calling thread.
+    pub is_sequential: bool,
     /// A lower bound on the memory that the best engine needs for a count of numbers.
     pub estimate_table_bytes: &'a (dyn Fn(u64) -> Bytes + Sync),
 }
@@ -40,6 +42,7 @@ impl Default for InputShape<'_> {
             random_values: 1..=10_000,
             copy_count: 0,
             shares_rules: false,
+            is_sequential: false,
             estimate_table_bytes: &|_| Bytes(0),
         }
     }

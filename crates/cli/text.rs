@@ -144,12 +144,20 @@ pub fn quote_text(text: &str) -> String {
 
 /// Splits `text` at each comma that is outside brackets and string literals, and trims the items.
 pub fn split_items(text: &str) -> impl Iterator<Item = &str> {
-    let (mut depth, mut is_quoted, mut is_escaped) = (0_usize, false, false);
+    let (mut depth, mut quote, mut is_escaped) = (0_usize, None, false);
+    // Elsewhere than at the start of a value, `'` is an apostrophe or a prime, as in the move `R'`.
+    let mut is_value_start = true;
     let is_boundary = move |character| {
+        let can_open_quote = is_value_start;
+        // Python writes bytes as `b'…'`.
+        is_value_start = matches!(character, '(' | '[' | '{' | ',' | '=' | ' ')
+            || is_value_start && character == 'b';
         match character {
             _ if is_escaped => is_escaped = false,
-            '"' => is_quoted = !is_quoted,
-            _ if is_quoted => is_escaped = character == '\\',
+            _ if quote == Some(character) => quote = None,
+            _ if quote.is_some() => is_escaped = character == '\\',
+            '"' => quote = Some(character),
+            '\'' if can_open_quote => quote = Some(character),
             '(' | '[' | '{' => depth += 1,
             ')' | ']' | '}' => depth = depth.saturating_sub(1),
             ',' => return depth == 0,

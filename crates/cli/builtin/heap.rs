@@ -6,6 +6,7 @@ use stone_games::{Counts, Family, GrundyValues, HeapGame, HeapMove, HeapRule, Oc
 use super::{dp_tables::format_heap_table, rules::parse_take};
 use crate::{
     coordinates::Coordinate,
+    erased::{AnyGame, AnyMove, AnyState},
     failure::Failure,
     limits::Limits,
     playable::{Playable, TableStates},
@@ -93,9 +94,10 @@ pub fn has_few_stones(heaps: &[u64]) -> bool {
     heaps.iter().copied().fold(0, u64::saturating_add) <= 40
 }
 
-impl Playable<HeapGame<AnyHeapRule>> for PlayableHeaps {
-    fn get_game(&self) -> &HeapGame<AnyHeapRule> {
-        &self.game
+impl Playable for PlayableHeaps {
+    #[inline]
+    fn game(&self) -> AnyGame<'_> {
+        AnyGame::from_ref(&self.game)
     }
 
     fn format_title(&self) -> String {
@@ -110,24 +112,32 @@ impl Playable<HeapGame<AnyHeapRule>> for PlayableHeaps {
         has_few_stones(&self.game.initial_state())
     }
 
-    fn format_state(&self, heaps: &Vec<u64>, max_width: usize) -> String {
+    fn format_state(&self, state: &AnyState, max_width: usize) -> String {
+        let heaps: &Vec<u64> = state.expect_type();
         format_heaps(heaps, max_width)
     }
 
-    fn format_move(&self, mv: &HeapMove) -> String {
-        mv.to_string()
+    fn format_move(&self, mv: &AnyMove) -> String {
+        mv.expect_type::<HeapMove>().to_string()
     }
 
-    fn parse_move(&self, heaps: &Vec<u64>, text: &str) -> Result<HeapMove, String> {
+    #[inline]
+    fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
+        let heaps: &Vec<u64> = state.expect_type();
         let mv = text.parse::<HeapMove>().map_err(|error| error.to_string())?;
-        if self.game.is_legal(heaps, &mv) { Ok(mv) } else { Err(self.format_illegal_move(heaps)) }
+        if self.game.is_legal(heaps, &mv) {
+            Ok(AnyMove::new(mv))
+        } else {
+            Err(self.format_illegal_move(state))
+        }
     }
 
     fn list_coordinate_names(&self) -> Vec<String> {
         list_heap_names(self.sizes.len().max(1))
     }
 
-    fn write_coordinates(&self, heaps: &Vec<u64>, coordinates: &mut Vec<Coordinate>) -> bool {
+    fn write_coordinates(&self, state: &AnyState, coordinates: &mut Vec<Coordinate>) -> bool {
+        let heaps: &Vec<u64> = state.expect_type();
         // A state omits its empty heaps.
         let empty_count = self.sizes.len().max(1).checked_sub(heaps.len());
         coordinates.extend(
@@ -140,7 +150,7 @@ impl Playable<HeapGame<AnyHeapRule>> for PlayableHeaps {
     }
 
     /// Every combination of sizes up to the given ones, in lexicographic order.
-    fn list_table_states(&self) -> Option<TableStates<'_, Vec<u64>>> {
+    fn list_table_states(&self) -> Option<TableStates<'_>> {
         let count = self
             .sizes
             .iter()
@@ -153,8 +163,8 @@ impl Playable<HeapGame<AnyHeapRule>> for PlayableHeaps {
             next[index + 1..].fill(0);
             Some(next)
         };
-        let states = Box::new(std::iter::successors(Some(first), increment));
-        Some(TableStates { start: max_sizes, count, states })
+        let states = Box::new(std::iter::successors(Some(first), increment).map(AnyState::new));
+        Some(TableStates { start: AnyState::new(max_sizes.clone()), count, states })
     }
 
     fn format_job(&self) -> String {
@@ -164,15 +174,17 @@ impl Playable<HeapGame<AnyHeapRule>> for PlayableHeaps {
         format!("{prefix}computing Grundy values up to {}", format_count(largest))
     }
 
-    fn format_dp_table(&self, heaps: &Vec<u64>, budget: &Budget) -> Result<Option<String>, Error> {
+    fn format_dp_table(&self, state: &AnyState, budget: &Budget) -> Result<Option<String>, Error> {
+        let heaps: &Vec<u64> = state.expect_type();
         format_heap_table(&self.game, heaps, budget)
     }
 
     fn compute_grundy_value(
         &self,
-        heaps: &Vec<u64>,
+        state: &AnyState,
         limits: &Limits,
     ) -> Result<Option<u64>, Error> {
+        let heaps: &Vec<u64> = state.expect_type();
         if self.game.is_misere() {
             return Ok(None);
         }
@@ -181,9 +193,9 @@ impl Playable<HeapGame<AnyHeapRule>> for PlayableHeaps {
             .of(heaps))
     }
 
-    fn estimate_line_bytes(&self, heaps: &Vec<u64>) -> Bytes {
-        Bytes::of::<Turn<HeapMove>>(
-            self.game.count_min_moves(heaps).try_into().unwrap_or(usize::MAX),
-        )
+    fn estimate_line_bytes(&self, state: &AnyState) -> Bytes {
+        let heaps: &Vec<u64> = state.expect_type();
+        let move_count = self.game.count_min_moves(heaps).try_into().unwrap_or(usize::MAX);
+        Bytes::of::<(Turn<AnyMove>, HeapMove)>(move_count)
     }
 }

@@ -9,58 +9,63 @@ mod rules;
 mod vector;
 
 use std::{
+    ffi::OsString,
     io::{self, Write},
-    process::ExitCode,
 };
 
-use clap::FromArgMatches;
+use clap::{ArgMatches, FromArgMatches};
 use stone_games::{RowGame, RowRules, StoneGameII, StoneGameIII, TwoSided};
 
 use self::{args::ExtraAction, rules::Rules};
 use crate::{
-    args::{extract_args, parse_command_line},
+    args::{extract_args, run_with_arguments},
     commands::run_action,
-    failure::{Failure, finish_command},
+    failure::Failure,
 };
 
-/// The `main` of `stones`.
+/// Runs the `stones` command, and returns the exit status. `arguments` includes the program's name.
 // With `inline`, the engines for the built-in games are compiled only in a crate that calls this.
+// Each function that leads to a built-in game's `Playable::game` has it for the same reason.
 #[inline]
-pub fn run_stones() -> ExitCode {
-    let matches = parse_command_line(args::define_command());
+pub fn run_stones(arguments: Vec<OsString>) -> u8 {
+    run_with_arguments(args::define_command(), arguments, &run_subcommand)
+}
+
+#[inline]
+fn run_subcommand(matches: &ArgMatches) -> Result<(), Failure> {
     let run_game = || {
-        let rule_args = extract_args(&matches)?;
+        let rule_args = extract_args(matches)?;
         let rules = Rules::from_args(&rule_args)?;
         let estimate_table_bytes = |count| rules.estimate_table_bytes(count);
         let shape =
-            rules::describe_input(&rule_args, &extract_args(&matches)?, &estimate_table_bytes)?;
+            rules::describe_input(&rule_args, &extract_args(matches)?, &estimate_table_bytes)?;
         // The named games have their own types, on which the general engines are faster.
         match &rules {
             Rules::Row(rules) if *rules == RowRules::STONE_GAME_II => {
-                run_action(&matches, &shape, &|piles| row::wrap_game(StoneGameII::new(piles)))
+                run_action(matches, &shape, &|piles| row::wrap_game(StoneGameII::new(piles)))
             }
             Rules::Row(rules) if *rules == RowRules::STONE_GAME_III => {
-                run_action(&matches, &shape, &|piles| row::wrap_game(StoneGameIII::new(piles)))
+                run_action(matches, &shape, &|piles| row::wrap_game(StoneGameIII::new(piles)))
             }
             Rules::Row(rules) if *rules == RowRules::TWO_SIDED => {
-                run_action(&matches, &shape, &|piles| row::wrap_game(TwoSided::new(piles)))
+                run_action(matches, &shape, &|piles| row::wrap_game(TwoSided::new(piles)))
             }
-            Rules::Row(rules) => run_action(&matches, &shape, &|piles| {
+            Rules::Row(rules) => run_action(matches, &shape, &|piles| {
                 row::wrap_game(RowGame::new(rules.clone(), piles))
             }),
-            Rules::Heap { rule, is_misere } => run_action(&matches, &shape, &|heaps| {
+            Rules::Heap { rule, is_misere } => run_action(matches, &shape, &|heaps| {
                 Ok(Box::new(heap::build_game(rule, *is_misere, heaps)?))
             }),
-            Rules::Vector { rules, is_misere } => run_action(&matches, &shape, &|heaps| {
+            Rules::Vector { rules, is_misere } => run_action(matches, &shape, &|heaps| {
                 Ok(Box::new(vector::build_game(rules, *is_misere, heaps)?))
             }),
         }
     };
-    finish_command(match ExtraAction::from_arg_matches(&matches) {
+    match ExtraAction::from_arg_matches(matches) {
         Ok(ExtraAction::Grundy(args)) => grundy::run_grundy(&args),
         Ok(ExtraAction::Completions { shell }) => print_completions(shell),
         Err(_) => run_game(),
-    })
+    }
 }
 
 fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {

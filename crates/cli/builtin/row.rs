@@ -2,22 +2,23 @@
 
 use std::ops::Range;
 
-use minimax_core::{Budget, Error, Outcome, Score, Solution};
+use minimax_core::{Budget, Error, Score};
 use stone_games::{Ends, OnARow, Position, RowRules, SetupError, Take};
 
 use super::{dp_tables::format_row_table, rules::attribute_error};
 use crate::{
     coordinates::Coordinate,
+    erased::{AnyGame, AnyLine, AnyMove, AnyState},
     failure::Failure,
-    playable::{LineOf, Playable},
+    playable::Playable,
     text::{abridge_items, colorize_text, format_folded_table, format_quantity, get_player_name},
 };
 
 struct Row<G>(G);
 
-pub fn wrap_game<'a, G: OnARow + 'a>(
+pub fn wrap_game<'a, G: OnARow<State: 'static, Move: 'static> + 'a>(
     game: Result<G, SetupError>,
-) -> Result<Box<dyn Playable<G> + 'a>, Failure> {
+) -> Result<Box<dyn Playable + 'a>, Failure> {
     match game {
         Ok(game) => Ok(Box::new(Row(game))),
         Err(error @ SetupError::RestOverflows) => Err(attribute_error("--score rest")(error)),
@@ -57,9 +58,9 @@ impl<G: OnARow> Row<G> {
     }
 }
 
-impl<G: OnARow> Playable<G> for Row<G> {
-    fn get_game(&self) -> &G {
-        &self.0
+impl<G: OnARow<State: 'static, Move: 'static>> Playable for Row<G> {
+    fn game(&self) -> AnyGame<'_> {
+        AnyGame::from_ref(&self.0)
     }
 
     fn format_title(&self) -> String {
@@ -79,11 +80,11 @@ impl<G: OnARow> Playable<G> for Row<G> {
         self.0.get_piles().len() <= 24
     }
 
-    fn format_state(&self, state: &G::State, max_width: usize) -> String {
-        let Position { start, end, .. } = self.0.get_position(state);
+    fn format_state(&self, state: &AnyState, max_width: usize) -> String {
+        let Position { start, end, .. } = self.0.get_position(state.expect_type());
         // A game clamps M to the values that matter, which would confuse a player, so show its effect.
         let max_take = self.0.get_rules().has_m().then(|| {
-            let takes = self.0.moves(state).map(|mv| self.0.get_take(&mv));
+            let takes = self.0.moves(state.expect_type()).map(|mv| self.0.get_take(&mv));
             takes.map_while(|take| (take.right == 0).then_some(take.left)).last()
         });
         let suffix =
@@ -94,12 +95,12 @@ impl<G: OnARow> Playable<G> for Row<G> {
         )
     }
 
-    fn format_move(&self, mv: &G::Move) -> String {
-        let take = self.0.get_take(mv);
+    fn format_move(&self, mv: &AnyMove) -> String {
+        let take = self.0.get_take(mv.expect_type());
         if self.is_front_only() { take.left.to_string() } else { take.to_string() }
     }
 
-    fn parse_move(&self, state: &G::State, text: &str) -> Result<G::Move, String> {
+    fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
         let take = match self.is_front_only() {
             true => text
                 .parse()
@@ -109,14 +110,15 @@ impl<G: OnARow> Playable<G> for Row<G> {
         };
         // Taking all remaining piles is one move, however it is written.
         let count = take.left.saturating_add(take.right);
-        let take = if count == self.0.get_position(state).count_remaining() {
+        let take = if count == self.0.get_position(state.expect_type()).count_remaining() {
             Take::from_left(count)
         } else {
             take
         };
         self.0
-            .moves(state)
+            .moves(state.expect_type())
             .find(|mv| self.0.get_take(mv) == take)
+            .map(AnyMove::new)
             .ok_or_else(|| self.format_illegal_move(state))
     }
 
@@ -124,8 +126,8 @@ impl<G: OnARow> Playable<G> for Row<G> {
         self.select_coordinates(["start", "end", "M"]).map(String::from).collect()
     }
 
-    fn write_coordinates(&self, state: &G::State, coordinates: &mut Vec<Coordinate>) -> bool {
-        let Position { start, end, m } = self.0.get_position(state);
+    fn write_coordinates(&self, state: &AnyState, coordinates: &mut Vec<Coordinate>) -> bool {
+        let Position { start, end, m } = self.0.get_position(state.expect_type());
         coordinates.extend(
             self.select_coordinates([start, end, m]).map(|value| Coordinate::from(value as u64)),
         );
@@ -136,38 +138,39 @@ impl<G: OnARow> Playable<G> for Row<G> {
         true
     }
 
-    fn get_effect_verb(&self) -> Option<&'static str> {
+    fn effect_verb(&self) -> Option<&'static str> {
         Some("takes")
     }
 
-    fn format_effect(&self, state: &G::State, mv: &G::Move, max_width: usize) -> String {
-        self.format_piles(self.iter_taken_indices(state, mv), max_width)
+    fn format_effect(&self, state: &AnyState, mv: &AnyMove, max_width: usize) -> String {
+        self.format_piles(self.iter_taken_indices(state.expect_type(), mv.expect_type()), max_width)
     }
 
-    fn format_dp_table(&self, state: &G::State, budget: &Budget) -> Result<Option<String>, Error> {
-        format_row_table(self.0.get_piles(), self.0.get_rules(), self.0.get_position(state), budget)
+    fn format_dp_table(&self, state: &AnyState, budget: &Budget) -> Result<Option<String>, Error> {
+        format_row_table(
+            self.0.get_piles(),
+            self.0.get_rules(),
+            self.0.get_position(state.expect_type()),
+            budget,
+        )
     }
 
-    fn format_marked_row(&self, line: &LineOf<G>) -> Option<String> {
+    fn format_marked_row(&self, line: &AnyLine) -> Option<String> {
         let mut columns: Vec<_> =
             self.0.get_piles().iter().map(|pile| vec![pile.to_string(), "-".into()]).collect();
         let mut state = self.0.initial_state();
         for (number, turn) in (1..).zip(line.turns()) {
             let mark = format!("{}{number}", &get_player_name(turn.player)[..1]);
-            for index in self.iter_taken_indices(&state, &turn.mv) {
+            for index in self.iter_taken_indices(&state, turn.mv.expect_type()) {
                 columns[index] =
                     [&columns[index][0], &mark].map(|text| colorize_text(turn.player, text)).into();
             }
-            state = self.0.transition(&state, &turn.mv).next;
+            state = self.0.transition(&state, turn.mv.expect_type()).next;
         }
         Some(format_folded_table(&["pile".into(), "taken by".into()], &columns))
     }
 
-    fn solve_outcomes(&self, _: &G::State, _: &Budget) -> Option<Solution<'_, G, Outcome>> {
-        None
-    }
-
-    fn get_constant_sum(&self) -> Option<Score> {
+    fn constant_sum(&self) -> Option<Score> {
         let piles = self.0.get_piles();
         self.0.get_rules().is_constant_sum().then(|| piles.sum(0..piles.len()))
     }

@@ -7,7 +7,13 @@ use super::{
     heap::{convert_to_heaps, format_heaps, has_few_stones, list_heap_names},
     rules::attribute_error,
 };
-use crate::{coordinates::Coordinate, failure::Failure, playable::Playable, text::split_items};
+use crate::{
+    coordinates::Coordinate,
+    erased::{AnyGame, AnyMove, AnyState},
+    failure::Failure,
+    playable::Playable,
+    text::split_items,
+};
 
 pub fn build_game(
     rules: &[VectorRule],
@@ -22,9 +28,10 @@ pub fn build_game(
     Ok(if is_misere { game.misere() } else { game })
 }
 
-impl Playable<Self> for VectorGame {
-    fn get_game(&self) -> &Self {
-        self
+impl Playable for VectorGame {
+    #[inline]
+    fn game(&self) -> AnyGame<'_> {
+        AnyGame::from_ref(self)
     }
 
     fn format_title(&self) -> String {
@@ -36,26 +43,28 @@ impl Playable<Self> for VectorGame {
         has_few_stones(&self.initial_state())
     }
 
-    fn format_state(&self, heaps: &Vector, max_width: usize) -> String {
-        format_heaps(heaps, max_width)
+    fn format_state(&self, state: &AnyState, max_width: usize) -> String {
+        format_heaps(state.expect_type::<Vector>(), max_width)
     }
 
-    fn format_move(&self, take: &Vector) -> String {
-        take.to_string()
+    fn format_move(&self, mv: &AnyMove) -> String {
+        mv.expect_type::<Vector>().to_string()
     }
 
-    fn parse_move(&self, heaps: &Vector, text: &str) -> Result<Vector, String> {
+    #[inline]
+    fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
+        let heaps: &Vector = state.expect_type();
         let take = text.parse::<Vector>().map_err(|error| error.to_string())?;
         let is_legal = take.len() == heaps.len() && self.is_legal(heaps, &take);
-        if is_legal { Ok(take) } else { Err(self.format_illegal_move(heaps)) }
+        if is_legal { Ok(AnyMove::new(take)) } else { Err(self.format_illegal_move(state)) }
     }
 
     fn list_coordinate_names(&self) -> Vec<String> {
         list_heap_names(self.initial_state().len())
     }
 
-    fn write_coordinates(&self, heaps: &Vector, coordinates: &mut Vec<Coordinate>) -> bool {
-        coordinates.extend(heaps.iter().copied().map(Coordinate::from));
+    fn write_coordinates(&self, state: &AnyState, coordinates: &mut Vec<Coordinate>) -> bool {
+        coordinates.extend(state.expect_type::<Vector>().iter().copied().map(Coordinate::from));
         true
     }
 

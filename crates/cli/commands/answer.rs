@@ -1,11 +1,12 @@
 //! The result of one game, read from its solution.
 
-use minimax_core::{Player, Score, Solution, Turn, ZeroSumGame};
+use minimax_core::{Player, Score, Solution, Turn};
 
 use super::task::Task;
 use crate::{
+    erased::{AnyGame, AnyLine, AnyMove},
     failure::Failure,
-    playable::{LineOf, Playable},
+    playable::Playable,
 };
 
 /// The most best moves that are listed for a game without scores.
@@ -14,8 +15,8 @@ const MAX_LISTED_MOVES: usize = 1000;
 pub const MAX_TURN_ROWS: usize = 64;
 
 /// The result of best play after the moves of `--after`.
-pub struct Answer<'a, G: ZeroSumGame> {
-    pub playable: &'a dyn Playable<G>,
+pub struct Answer<'a> {
+    pub playable: &'a dyn Playable,
     pub engine_name: &'static str,
     pub given_count: usize,
     /// The player to move after the given moves, and the value for that player.
@@ -24,15 +25,15 @@ pub struct Answer<'a, G: ZeroSumGame> {
     /// Alice's margin over the whole game.
     pub margin: i128,
     /// The given moves, then as much best play as is needed.
-    pub line: LineOf<G>,
+    pub line: AnyLine,
     /// `None` if the engine gives no moves. Without scores, a losing player has none.
-    pub best_moves: Option<Vec<G::Move>>,
+    pub best_moves: Option<Vec<AnyMove>>,
     pub has_more_moves: bool,
     pub grundy_value: Option<u64>,
 }
 
 /// Alice's margin over the whole game, if the state after `line` has `value` for its mover.
-pub fn compute_margin<G: ZeroSumGame>(line: &LineOf<G>, value: Score) -> i128 {
+pub fn compute_margin(line: &AnyLine, value: Score) -> i128 {
     let sign = if line.mover() == Player::First { 1 } else { -1 };
     let [alice, bob] = [Player::First, Player::Second].map(|player| i128::from(line.total(player)));
     alice - bob + sign * i128::from(value)
@@ -40,8 +41,8 @@ pub fn compute_margin<G: ZeroSumGame>(line: &LineOf<G>, value: Score) -> i128 {
 
 /// How many moves of best play to follow: all if `--line` `is_requested` or the totals depend on
 /// them, and else enough for a table of turns if the output `has_turn_table`.
-pub fn choose_line_length<G: ZeroSumGame>(
-    task: &Task<G>,
+pub fn choose_line_length(
+    task: &Task,
     is_requested: bool,
     has_turn_table: bool,
 ) -> Result<usize, Failure> {
@@ -53,7 +54,7 @@ pub fn choose_line_length<G: ZeroSumGame>(
                 .make_failure(&format!("a whole line for {}", playable.format_title()), error)
         })?;
     }
-    Ok(if is_requested || playable.is_scored() && playable.get_constant_sum().is_none() {
+    Ok(if is_requested || playable.is_scored() && playable.constant_sum().is_none() {
         usize::MAX
     } else if has_turn_table && playable.is_small() {
         MAX_TURN_ROWS + 1
@@ -62,22 +63,21 @@ pub fn choose_line_length<G: ZeroSumGame>(
     })
 }
 
-impl<'a, G: ZeroSumGame> Answer<'a, G> {
+impl<'a> Answer<'a> {
     pub fn from_solution(
-        task: &Task<'a, G>,
-        solution: &mut Solution<G>,
+        task: &Task<'a>,
+        solution: &mut Solution<AnyGame>,
         line_length: usize,
     ) -> Result<Self, Failure> {
         let make_failure = |error| task.make_failure(error);
-        let (playable, state, mut line) =
-            (task.playable, task.get_state(), task.given_line.clone());
+        let (playable, state, mut line) = (task.playable, task.state(), task.given_line.clone());
         let (given_count, mover) = (line.turns().len(), line.mover());
         let value = if solution.start() == state {
             solution.value()
         } else {
             solution.value_at(state).map_err(|error| task.make_solve_failure(error))?
         };
-        let margin = compute_margin::<G>(&line, value);
+        let margin = compute_margin(&line, value);
         let (mut best_moves, mut has_more_moves) = (None, false);
         if task.supports_queries() {
             let limit = if playable.is_scored() { usize::MAX - 1 } else { MAX_LISTED_MOVES };
@@ -110,8 +110,8 @@ impl<'a, G: ZeroSumGame> Answer<'a, G> {
     }
 
     /// Alice's and Bob's totals, in a scored game.
-    pub fn get_totals(&self) -> Option<[Score; 2]> {
-        match self.playable.get_constant_sum().map(i128::from) {
+    pub fn compute_totals(&self) -> Option<[Score; 2]> {
+        match self.playable.constant_sum().map(i128::from) {
             Some(sum) => {
                 Some([self.margin, -self.margin].map(|margin| sum.midpoint(margin) as Score))
             }
@@ -120,15 +120,12 @@ impl<'a, G: ZeroSumGame> Answer<'a, G> {
     }
 
     /// The turns after the given moves.
-    pub fn get_continuation(&self) -> &[Turn<G::Move>] {
+    pub fn continuation(&self) -> &[Turn<AnyMove>] {
         &self.line.turns()[self.given_count..]
     }
 }
 
 /// What Alice and Bob have gained along `line`, in a scored game.
-pub fn get_line_totals<G: ZeroSumGame>(
-    playable: &dyn Playable<G>,
-    line: &LineOf<G>,
-) -> Option<[Score; 2]> {
+pub fn get_line_totals(playable: &dyn Playable, line: &AnyLine) -> Option<[Score; 2]> {
     playable.is_scored().then(|| [line.total(Player::First), line.total(Player::Second)])
 }

@@ -10,7 +10,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
 
-use minimax_core::{Budget, ZeroSumGame};
+use minimax_core::Budget;
 use rayon::prelude::*;
 
 use super::{Context, add_game_number};
@@ -23,7 +23,7 @@ const CHUNKS_PER_THREAD: usize = 32;
 const MAX_BUFFERED_BYTES: u64 = 16 << 20;
 
 /// Solves the game with an index within a budget, and writes its answer.
-type Printer<'a, G> = dyn Fn(&dyn Playable<G>, usize, &Limits, &Budget, &mut dyn Write) -> Result<(), Failure>
+type Printer<'a> = dyn Fn(&dyn Playable, usize, &Limits, &Budget, &mut dyn Write) -> Result<(), Failure>
     + Sync
     + 'a;
 
@@ -41,10 +41,10 @@ enum Interruption {
     Failed(Failure),
 }
 
-pub fn print_batch<G: ZeroSumGame>(
-    context: &Context<G>,
+pub fn print_batch(
+    context: &Context,
     games: &mut Games,
-    print_game: &Printer<G>,
+    print_game: &Printer,
     output: &mut Output,
 ) -> Result<(), Failure> {
     let print_alone = |games: &mut Games, index, output: &mut Output| {
@@ -54,8 +54,11 @@ pub fn print_batch<G: ZeroSumGame>(
     };
     let (game_count, window_length) =
         (games.len(), CHUNKS_PER_THREAD * rayon::current_num_threads());
-    if game_count == 1 {
-        return print_alone(games, 0, output);
+    if game_count == 1 || context.source.shape.is_sequential {
+        return (0..game_count).try_for_each(|index| {
+            print_alone(games, index, output)?;
+            Ok(output.flush()?)
+        });
     }
     let chunk_length = game_count.div_ceil(window_length).min(MAX_CHUNK_LENGTH);
     let mut chunks = (0..game_count).step_by(chunk_length).map(|start| Chunk {
@@ -90,12 +93,7 @@ pub fn print_batch<G: ZeroSumGame>(
 }
 
 /// Advances the chunks of `window` in parallel. The first chunk always advances.
-fn solve_round<G: ZeroSumGame>(
-    context: &Context<G>,
-    games: &Games,
-    print_game: &Printer<G>,
-    window: &mut [Chunk],
-) {
+fn solve_round(context: &Context, games: &Games, print_game: &Printer, window: &mut [Chunk]) {
     let limits = context.source.limits.reserve_memory(games.get_allocated_bytes());
     let max_buffered_bytes = (limits.get_available_bytes().0 / 16).min(MAX_BUFFERED_BYTES) as usize;
     // Half of the memory is left for the buffers and for the allocator's overhead.

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use minimax_core::{CheckError, ZeroSumGame, check_within};
+use minimax_core::CheckError;
 use serde_json::json;
 
 use super::Context;
@@ -12,12 +12,8 @@ use crate::{
     output::{Output, write_json},
 };
 
-pub fn run_check<G: ZeroSumGame>(
-    args: &CheckArgs,
-    context: &Context<G>,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    if !context.get_given_moves().is_empty() {
+pub fn run_check(args: &CheckArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
+    if !context.given_moves().is_empty() {
         return Err(Failure::from_usage(
             "--after does not apply to check, which visits every state",
         ));
@@ -26,7 +22,7 @@ pub fn run_check<G: ZeroSumGame>(
     for index in 0..games.len() {
         context.run_on_game(&mut games, index, |playable, limits| {
             let title = playable.format_title();
-            match check_within(playable.get_game(), &limits.create_budget()) {
+            match playable.game().check(&limits.create_budget()) {
                 Ok(checked) if args.json => write_json(
                     output,
                     &json!({ "states": checked.states, "moves": checked.moves }),

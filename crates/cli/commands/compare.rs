@@ -1,20 +1,25 @@
 //! `compare`.
 
-use std::io::Write;
+use std::{cell::Cell, io::Write};
 
-use minimax_core::{Bytes, Comparison, Error, Run, Score, ZeroSumGame, compare_engines};
+use minimax_core::{
+    Bytes, Comparison, Engine, EngineKind, Error, Progress, Run, Score, Solver, Stats, Timing,
+    compare_engines,
+};
 use serde::Serialize;
 
 use super::{
     Context,
     answer::compute_margin,
-    order::draw_order,
     require_single_game, scaling,
-    task::{Task, find_engine},
+    task::{Task, make_engine_failure},
 };
 use crate::{
     args::CompareArgs,
+    erased::{AnyEngine, AnyGame},
     failure::Failure,
+    limits::Limits,
+    order::draw_order,
     output::{Output, write_json},
     plot::draw_growth,
 };
@@ -52,6 +57,9 @@ enum RunJson {
     Stopped {
         engine: &'static str,
         stopped: String,
+        states: u64,
+        moves: u64,
+        fraction: Option<f64>,
     },
     Inapplicable {
         engine: &'static str,
@@ -63,9 +71,9 @@ enum RunJson {
     },
 }
 
-pub fn run_compare<G: ZeroSumGame>(
+pub fn run_compare(
     args: &CompareArgs,
-    context: &Context<G>,
+    context: &Context,
     output: &mut Output,
 ) -> Result<(), Failure> {
     for file in args.plot.iter().chain(&args.plot_order) {
@@ -105,9 +113,9 @@ pub fn run_compare<G: ZeroSumGame>(
 }
 
 /// Compares the engines on each game of the input.
-fn compare_games<G: ZeroSumGame>(
+fn compare_games(
     args: &CompareArgs,
-    context: &Context<G>,
+    context: &Context,
     output: &mut Output,
 ) -> Result<Vec<Comparison>, Failure> {
     let mut games = context.source.read_games(false)?;
@@ -117,7 +125,7 @@ fn compare_games<G: ZeroSumGame>(
     let game_count = games.len();
     let compare_game = |index| {
         context.run_on_game(&mut games, index, |playable, limits| {
-            let task = Task::new(playable, None, context.get_given_moves(), limits)?;
+            let task = Task::new(playable, None, context.given_moves(), limits)?;
             let comparison = run_engines(args, &task, None)?;
             if args.json {
                 write_json(output, &convert_to_json(&comparison, None))?;
@@ -127,7 +135,9 @@ fn compare_games<G: ZeroSumGame>(
             }
             output.flush()?;
             if let Some(file) = &args.plot_order {
-                file.save_svg(&draw_order(&task)?)?;
+                let job = format!("tracing {}", playable.format_title());
+                let svg = draw_order(playable, task.state(), &limits.create_retry_budget());
+                file.save_svg(&svg.map_err(|error| limits.make_failure(&job, error))?)?;
             }
             Ok(comparison)
         })
@@ -136,9 +146,9 @@ fn compare_games<G: ZeroSumGame>(
 }
 
 /// Compares the engines on a game of each of the `--sizes`.
-fn compare_sizes<G: ZeroSumGame>(
+fn compare_sizes(
     args: &CompareArgs,
-    context: &Context<G>,
+    context: &Context,
     output: &mut Output,
 ) -> Result<Vec<Comparison>, Failure> {
     let (limits, mut sizes) = (context.source.limits, args.sizes.clone());
@@ -152,7 +162,7 @@ fn compare_sizes<G: ZeroSumGame>(
                 let playable = (context.build)(numbers)?;
                 run_engines(
                     args,
-                    &Task::new(&*playable, None, context.get_given_moves(), &limits)?,
+                    &Task::new(&*playable, None, context.given_moves(), &limits)?,
                     previous,
                 )?
             }
@@ -162,6 +172,7 @@ fn compare_sizes<G: ZeroSumGame>(
                     (previous.clone(), limits.translate_error(error));
                 for run in comparison.runs.iter_mut().filter(|run| run.result.is_ok()) {
                     run.result = Err(error.clone());
+                    run.progress = Progress { stats: Stats::default(), fraction: None };
                 }
                 comparison
             }
@@ -189,44 +200,60 @@ fn compare_sizes<G: ZeroSumGame>(
 }
 
 /// Runs the engines, except those that were stopped in the `previous` comparison, of a smaller game.
-fn run_engines<G: ZeroSumGame>(
+fn run_engines(
     args: &CompareArgs,
-    task: &Task<G>,
+    task: &Task,
     previous: Option<&Comparison>,
 ) -> Result<Comparison, Failure> {
-    let engines = match &args.engine[..] {
-        [] => task.game.list_engines(),
-        names => names.iter().map(|name| find_engine(task.game, name)).collect::<Result<_, _>>()?,
+    let engines = task.game.select_engines(&args.engine).map_err(make_engine_failure)?;
+    let find_stopped_run = |engine: &AnyEngine| {
+        previous?.runs.iter().find(|run| run.engine == engine.name && run.result.is_err())
     };
-    let mut runs = Vec::new();
-    for engine in engines {
-        let mut previous_runs = previous.iter().flat_map(|comparison| &comparison.runs);
-        if let Some(run) =
-            previous_runs.find(|run| run.engine == engine.name() && run.result.is_err())
-        {
-            runs.push(run.clone());
-            continue;
-        }
-        let budget = task.limits.create_retry_budget();
-        for mut run in compare_engines(task.game, task.get_state(), &[engine], &budget).runs {
-            run.result = run.result.map_err(|error| task.limits.translate_error(error).0).and_then(
-                |mut timing| {
-                    let margin = compute_margin::<G>(&task.given_line, timing.value).try_into();
-                    timing.value = margin.map_err(|_| Error::Overflow {
-                        successor: None,
-                        state: format!("{:?}", task.get_state()),
-                    })?;
-                    Ok(timing)
-                },
-            );
-            runs.push(run);
-        }
+    let remaining_engines: Vec<_> = engines
+        .iter()
+        .filter(|engine| find_stopped_run(engine).is_none())
+        .map(|engine| Box::new(RetryEngine(engine.clone(), Some(task.limits.clone()).into())) as _)
+        .collect();
+    let budget = task.limits.create_budget();
+    let mut new_runs = compare_engines(&task.game, task.state(), &remaining_engines, &budget)
+        .runs
+        .into_iter()
+        .map(|run| Run { result: translate_result(task, run.result), ..run });
+    let get_run = |engine| find_stopped_run(engine).cloned().or_else(|| new_runs.next());
+    let runs = engines.iter().filter_map(get_run).collect();
+    Ok(Comparison { runs, lacks_layout: !task.game.rules().has_layout() })
+}
+
+/// `result` with Alice's margin over the whole game, or with an error for the whole process.
+fn translate_result(task: &Task, result: Result<Timing, Error>) -> Result<Timing, Error> {
+    let timing = result.map_err(|error| task.limits.translate_error(error).0)?;
+    match compute_margin(&task.given_line, timing.value).try_into() {
+        Ok(value) => Ok(Timing { value, ..timing }),
+        Err(_) => Err(Error::Overflow { successor: None, state: format!("{:?}", task.state()) }),
     }
-    Ok(Comparison { runs, lacks_layout: task.game.layout().is_none() })
+}
+
+/// An engine that may follow one that reached the memory limit. Before its first solve, it adjusts
+/// the limits for the memory that the allocator has retained.
+struct RetryEngine(AnyEngine, Cell<Option<Limits>>);
+
+impl<'a> Engine<AnyGame<'a>> for RetryEngine {
+    fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    fn kind(&self) -> EngineKind {
+        self.0.kind
+    }
+
+    fn create_solver<'g>(&self, game: &'g AnyGame<'a>) -> Box<dyn Solver<AnyGame<'a>> + 'g> {
+        self.1.take().inspect(Limits::allow_retained_memory);
+        self.0.create_solver(game)
+    }
 }
 
 fn convert_to_json(comparison: &Comparison, size: Option<u64>) -> ComparisonJson {
-    let convert_run = |&Run { engine, ref result, .. }: &Run| match result {
+    let convert_run = |&Run { engine, ref result, progress, .. }: &Run| match result {
         Ok(timing) => RunJson::Finished {
             engine,
             margin: timing.value,
@@ -238,7 +265,13 @@ fn convert_to_json(comparison: &Comparison, size: Option<u64>) -> ComparisonJson
             spread_seconds: timing.spread.map(|spread| spread.as_secs_f64()),
             layers: timing.stats.retained_layers.map(|(kept, total)| LayersJson { kept, total }),
         },
-        Err(error) if error.is_limit() => RunJson::Stopped { engine, stopped: error.to_string() },
+        Err(error) if error.is_limit() => RunJson::Stopped {
+            engine,
+            stopped: error.to_string(),
+            states: progress.stats.states,
+            moves: progress.stats.moves,
+            fraction: progress.fraction,
+        },
         Err(Error::Unfit(reason)) => RunJson::Inapplicable { engine, inapplicable: reason.clone() },
         Err(error) => RunJson::Failed { engine, failed: error.to_string() },
     };

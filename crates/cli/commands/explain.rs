@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     args::ExplainArgs,
+    erased::{AnyGame, AnyMove, AnyState},
     failure::Failure,
     output::{Output, write_json},
     text::{
@@ -25,10 +26,9 @@ const MAX_REFUTATION_LENGTH: usize = 12;
 const DEFAULT_GRAPH_STATES: usize = 200;
 
 #[derive(Serialize)]
-#[serde(bound = "")]
-struct ExplanationJson<'a, G: ZeroSumGame> {
+struct ExplanationJson<'a> {
     #[serde(flatten)]
-    answer: AnswerJson<'a, G>,
+    answer: AnswerJson<'a>,
     moves: Vec<MoveValueJson>,
     all_moves: bool,
     judged: Vec<JudgedMove>,
@@ -59,19 +59,19 @@ fn serialize_player<S: Serializer>(player: &Player, serializer: S) -> Result<S::
     serializer.serialize_str(get_player_name(*player))
 }
 
-pub fn run_explain<G: ZeroSumGame>(
+pub fn run_explain(
     args: &ExplainArgs,
-    context: &Context<G>,
+    context: &Context,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let engine_name = args.solve.engine.get_name();
+    let engine_name = args.solve.engine.name();
     let mut games = context.source.read_games(engine_name.is_none())?;
     for index in 0..games.len() {
         if games.len() > 1 && !args.solve.json && !args.dot {
             writeln!(output, "{}Game {}", if index > 0 { "\n" } else { "" }, index + 1)?;
         }
         context.run_on_game(&mut games, index, |playable, limits| {
-            let task = Task::new(playable, engine_name, context.get_given_moves(), limits)?;
+            let task = Task::new(playable, engine_name, context.given_moves(), limits)?;
             task.require_queries("explain")?;
             if args.dot {
                 print_graph(args, &task, output)
@@ -84,13 +84,8 @@ pub fn run_explain<G: ZeroSumGame>(
     Ok(())
 }
 
-fn print_graph<G: ZeroSumGame>(
-    args: &ExplainArgs,
-    task: &Task<G>,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    let mut solution =
-        task.solve_from(task.get_state(), &task.limits.create_budget().keep_table())?;
+fn print_graph(args: &ExplainArgs, task: &Task, output: &mut Output) -> Result<(), Failure> {
+    let mut solution = task.solve_from(task.state(), &task.limits.create_budget().keep_table())?;
     let graph = solution.dot_with(
         args.max_states.map_or(DEFAULT_GRAPH_STATES, usize::from),
         |state| task.playable.format_state(state, 40),
@@ -99,12 +94,8 @@ fn print_graph<G: ZeroSumGame>(
     output.print_text(graph.map_err(|error| task.make_failure(error))?)
 }
 
-fn print_explanation<G: ZeroSumGame>(
-    args: &ExplainArgs,
-    task: &Task<G>,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    let (args, playable, state) = (&args.solve, task.playable, task.get_state());
+fn print_explanation(args: &ExplainArgs, task: &Task, output: &mut Output) -> Result<(), Failure> {
+    let (args, playable, state) = (&args.solve, task.playable, task.state());
     let (budget, make_failure) = (task.limits.create_budget(), |error| task.make_failure(error));
     let line_length = choose_line_length(task, args.line, !args.json)?;
     let needs_table = line_length > 0 || !task.given_line.turns().is_empty();
@@ -143,14 +134,9 @@ fn print_explanation<G: ZeroSumGame>(
     Ok(dp_table.map_or(Ok(()), |table| write!(output, "\n{table}"))?)
 }
 
-fn format_move_table<G: ZeroSumGame>(
-    task: &Task<G>,
-    values: &[(G::Move, Score)],
-    best_value: Score,
-) -> String {
-    let (playable, state, verb) =
-        (task.playable, task.get_state(), task.playable.get_effect_verb());
-    let make_row = |(mv, value): &(G::Move, Score)| {
+fn format_move_table(task: &Task, values: &[(AnyMove, Score)], best_value: Score) -> String {
+    let (playable, state, verb) = (task.playable, task.state(), task.playable.effect_verb());
+    let make_row = |(mv, value): &(AnyMove, Score)| {
         let (mut row, transition) =
             (vec![playable.format_move(mv)], task.game.transition(state, mv));
         row.extend(verb.map(|_| playable.format_effect(state, mv, 28)));
@@ -184,18 +170,18 @@ fn format_move_table<G: ZeroSumGame>(
 }
 
 /// Judges each move of `--after`, and follows best play after each mistake.
-fn judge_given_moves<G: ZeroSumGame>(
-    task: &Task<G>,
-    solution: &mut Solution<G>,
+fn judge_given_moves(
+    task: &Task,
+    solution: &mut Solution<AnyGame>,
 ) -> Result<Vec<JudgedMove>, Error> {
     let (given_line, format_move) =
-        (&task.given_line, |mv: &G::Move| task.playable.format_move(mv));
+        (&task.given_line, |mv: &AnyMove| task.playable.format_move(mv));
     let judgements = solution.judge(&given_line.moves().cloned().collect::<Vec<_>>())?;
     let next_movers =
         given_line.turns().iter().skip(1).map(|turn| turn.player).chain([given_line.mover()]);
-    let add_refutation = |(judgement, next_mover): (Judgement<G::State, G::Move>, Player)| {
+    let add_refutation = |(judgement, next_mover): (Judgement<AnyState, AnyMove>, Player)| {
         let Judgement { player, mv, value, loss, better, after } = judgement;
-        let mut line = Line::new(task.game, after)?;
+        let mut line = Line::new(&task.game, after)?;
         solution.extend(&mut line, if loss > 0 { MAX_REFUTATION_LENGTH } else { 0 })?;
         let players =
             line.turns().iter().map(|turn| [next_mover, !next_mover][turn.player as usize]);

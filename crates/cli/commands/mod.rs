@@ -5,7 +5,6 @@ mod batch;
 mod check;
 mod compare;
 mod explain;
-mod order;
 mod play;
 mod report;
 mod scaling;
@@ -13,10 +12,8 @@ mod solve;
 mod table;
 mod task;
 
-use std::time::Duration;
-
 use clap::{ArgMatches, FromArgMatches};
-use minimax_core::{Bytes, ZeroSumGame};
+use minimax_core::Bytes;
 
 use crate::{
     args::{Action, GameArgs, extract_args},
@@ -28,21 +25,17 @@ use crate::{
     source::{InputShape, Source},
 };
 
-/// Long enough for the engines that suit a game, and short enough to wait for all the others.
-const DEFAULT_COMPARE_TIMEOUT: Duration = Duration::from_secs(3);
-
 /// Runs the subcommand in `matches` on the games that `build` makes of the input.
-pub fn run_action<G: ZeroSumGame>(
+pub fn run_action(
     matches: &ArgMatches,
     shape: &InputShape,
-    build: &Builder<G>,
+    build: &Builder,
 ) -> Result<(), Failure> {
     let action = Action::from_arg_matches(matches).map_err(Failure::from_usage)?;
     let args: GameArgs = extract_args(matches)?;
     let scope = match action {
-        Action::Compare(_) => TimeoutScope::Call(Some(DEFAULT_COMPARE_TIMEOUT)),
-        // The user's time to choose a move must not count.
-        Action::Play(_) => TimeoutScope::Call(None),
+        // In `play`, the user's time to choose a move must not count.
+        Action::Compare(_) | Action::Play(_) => TimeoutScope::Call,
         _ => TimeoutScope::Command,
     };
     let limits = Limits::start_command(&args.limits, scope);
@@ -58,14 +51,14 @@ pub fn run_action<G: ZeroSumGame>(
 }
 
 /// The input of a subcommand, and how to build games from it.
-struct Context<'a, 'b, G: ZeroSumGame> {
+struct Context<'a, 'b> {
     source: Source<'a>,
-    build: &'a Builder<'b, G>,
+    build: &'a Builder<'b>,
 }
 
-impl<G: ZeroSumGame> Context<'_, '_, G> {
+impl Context<'_, '_> {
     /// The moves of `--after`.
-    fn get_given_moves(&self) -> &[String] {
+    fn given_moves(&self) -> &[String] {
         &self.source.args.after
     }
 
@@ -74,7 +67,7 @@ impl<G: ZeroSumGame> Context<'_, '_, G> {
         &self,
         games: &mut Games,
         index: usize,
-        job: impl FnOnce(&dyn Playable<G>, &Limits) -> Result<T, Failure>,
+        job: impl FnOnce(&dyn Playable, &Limits) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
         let is_batch = games.len() > 1;
         let copy_count = self.source.shape.copy_count + usize::from(is_batch);

@@ -5,7 +5,7 @@ use std::{
     io::{self, BufRead, IsTerminal, Read},
 };
 
-use minimax_core::{Line, Player, Solution, ZeroSumGame};
+use minimax_core::{Line, Memoized, Outcome, Player, Solution, Traversal, ZeroSumGame};
 
 use super::{
     Context,
@@ -16,9 +16,10 @@ use super::{
 };
 use crate::{
     args::{PlayArgs, Side},
+    erased::{AnyGame, AnyLine, AnyMove},
     failure::Failure,
     output::Output,
-    playable::{LineOf, MAX_PROMPT_MOVES},
+    playable::MAX_PROMPT_MOVES,
     text::{format_player, get_player_name, quote_text},
 };
 
@@ -26,36 +27,32 @@ use crate::{
 const TIE_BREAK_MOVE_COUNT: u64 = 1_000_000;
 const USAGE: &str = "Type a move, hint, undo or quit.\n";
 
-pub fn run_play<G: ZeroSumGame>(
-    args: &PlayArgs,
-    context: &Context<G>,
-    output: &mut Output,
-) -> Result<(), Failure> {
+pub fn run_play(args: &PlayArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
     if context.source.is_stdin() {
         return Err(Failure::from_usage(
             "play reads your moves from standard input; list the numbers, or use --file or --random",
         ));
     }
-    let mut games = context.source.read_games(args.engine.get_name().is_none())?;
+    let mut games = context.source.read_games(args.engine.name().is_none())?;
     require_single_game(&games, "play")?;
     let user = if args.side == Side::Alice { Player::First } else { Player::Second };
     context.run_on_game(&mut games, 0, |playable, limits| {
-        let task = Task::new(playable, args.engine.get_name(), context.get_given_moves(), limits)?;
+        let task = Task::new(playable, args.engine.name(), context.given_moves(), limits)?;
         task.require_queries("play")?;
-        let solution = task.solve_from(task.get_state(), &limits.create_budget().keep_table())?;
+        let solution = task.solve_from(task.state(), &limits.create_budget().keep_table())?;
         Match { task: &task, solution, user, line: task.given_line.clone(), output }.play_game()
     })
 }
 
-struct Match<'a, G: ZeroSumGame> {
-    task: &'a Task<'a, G>,
-    solution: Solution<'a, G>,
+struct Match<'a, 'r> {
+    task: &'a Task<'r>,
+    solution: Solution<'a, AnyGame<'r>>,
     user: Player,
-    line: LineOf<G>,
+    line: AnyLine,
     output: &'a mut Output,
 }
 
-impl<G: ZeroSumGame> Match<'_, G> {
+impl Match<'_, '_> {
     fn play_game(mut self) -> Result<(), Failure> {
         let playable = self.task.playable;
         self.output.print_text(format!("You are {}. {USAGE}", format_player(self.user)))?;
@@ -86,8 +83,7 @@ impl<G: ZeroSumGame> Match<'_, G> {
                 return self.output.print_text(format!("Stopped before the end{score}.\n"));
             }
         }
-        let margin =
-            compute_margin::<G>(&self.line, self.task.game.terminal_payoff(self.line.end()));
+        let margin = compute_margin(&self.line, self.task.game.terminal_payoff(self.line.end()));
         self.output.print_text(format!(
             "\n{}\n",
             format_verdict(margin, get_line_totals(playable, &self.line))
@@ -128,7 +124,7 @@ impl<G: ZeroSumGame> Match<'_, G> {
     }
 
     fn truncate_line(&mut self, length: usize) -> Result<(), Failure> {
-        let game = self.task.game;
+        let game = &self.task.game;
         let mut line = Line::new(game, game.initial_state()).map_err(Failure::from_usage)?;
         self.line
             .moves()
@@ -140,15 +136,16 @@ impl<G: ZeroSumGame> Match<'_, G> {
     }
 
     /// The best moves. Near the end of a searched game, only the fastest wins or the slowest losses.
-    fn find_best_moves(&mut self, limit: usize) -> Result<Vec<G::Move>, Failure> {
+    fn find_best_moves(&mut self, limit: usize) -> Result<Vec<AnyMove>, Failure> {
         let (task, state) = (self.task, self.line.end());
         if task.is_search() && !task.playable.is_scored() {
             let memory = task.limits.get_available_bytes().0 / 8;
             let budget =
                 task.limits.create_quiet_budget().memory(memory).limit_moves(TIE_BREAK_MOVE_COUNT);
-            let outcomes = task.playable.solve_outcomes(state, &budget);
-            if let Some(moves) =
-                outcomes.and_then(|mut outcomes| outcomes.first_best_moves(state, limit).ok())
+            let outcomes =
+                Memoized::default().measure_from::<_, Outcome>(&task.game, state.clone(), &budget);
+            if let Ok(moves) =
+                outcomes.and_then(|mut outcomes| outcomes.first_best_moves(state, limit))
             {
                 return Ok(moves);
             }
@@ -158,14 +155,14 @@ impl<G: ZeroSumGame> Match<'_, G> {
             .map_err(|error| self.task.make_failure(error))
     }
 
-    fn play_move(&mut self, mv: G::Move) -> Result<(), Failure> {
+    fn play_move(&mut self, mv: AnyMove) -> Result<(), Failure> {
         let (playable, player) = (self.task.playable, format_player(self.line.mover()));
-        let effect = playable.get_effect_verb().map_or(String::new(), |verb| {
+        let effect = playable.effect_verb().map_or(String::new(), |verb| {
             format!(" and {verb} {}", playable.format_effect(self.line.end(), &mv, 44))
         });
         self.output
             .print_text(format!("{player} plays {}{effect}.\n", playable.format_move(&mv)))?;
-        self.line.play(self.task.game, mv).map_err(Failure::from_usage)
+        self.line.play(&self.task.game, mv).map_err(Failure::from_usage)
     }
 }
 

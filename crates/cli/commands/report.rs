@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::answer::{Answer, MAX_TURN_ROWS};
 use crate::{
+    erased::AnyMove,
     playable::Playable,
     text::{
         LINE_WIDTH, abridge_items, colorize_text, format_player, format_quantity, format_table,
@@ -15,19 +16,18 @@ use crate::{
 };
 
 #[derive(Serialize)]
-#[serde(bound = "")]
-pub struct AnswerJson<'a, G: ZeroSumGame> {
+pub struct AnswerJson<'a> {
     winner: &'static str,
     #[serde(flatten)]
     totals: Option<TotalsJson>,
     #[serde(skip_serializing_if = "Option::is_none")]
     grundy: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    best_moves: Option<MoveNames<'a, G, G::Move>>,
+    best_moves: Option<MoveNames<'a, AnyMove>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     more_moves: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<MoveNames<'a, G, Turn<G::Move>>>,
+    line: Option<MoveNames<'a, Turn<AnyMove>>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     repeats: bool,
     engine: &'static str,
@@ -43,9 +43,9 @@ struct TotalsJson {
 }
 
 /// Moves that are formatted one at a time, as a line may have millions.
-struct MoveNames<'a, G: ZeroSumGame, T>(&'a dyn Playable<G>, &'a [T], fn(&T) -> &G::Move);
+struct MoveNames<'a, T>(&'a dyn Playable, &'a [T], fn(&T) -> &AnyMove);
 
-impl<G: ZeroSumGame, T> Serialize for MoveNames<'_, G, T> {
+impl<T> Serialize for MoveNames<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(playable, items, get_move) = self;
         serializer.collect_seq(items.iter().map(|item| playable.format_move(get_move(item))))
@@ -77,10 +77,10 @@ pub fn format_verdict(margin: i128, totals: Option<[Score; 2]>) -> String {
 
 const REPETITION_NOTE: &str = "The line returns to an earlier state, so play never ends.";
 
-impl<G: ZeroSumGame> Answer<'_, G> {
-    pub fn to_json(&self, has_line: bool) -> AnswerJson<'_, G> {
+impl Answer<'_> {
+    pub fn to_json(&self, has_line: bool) -> AnswerJson<'_> {
         let payoff = self.line.payoff().filter(|&payoff| payoff != 0);
-        let totals = self.get_totals();
+        let totals = self.compute_totals();
         AnswerJson {
             winner: find_winner(self.margin).map_or("Tie", get_player_name),
             totals: totals.map(|[alice, bob]| TotalsJson {
@@ -95,15 +95,14 @@ impl<G: ZeroSumGame> Answer<'_, G> {
                 .as_ref()
                 .map(|moves| MoveNames(self.playable, moves, |mv| mv)),
             more_moves: self.has_more_moves,
-            line: has_line
-                .then(|| MoveNames(self.playable, self.get_continuation(), |turn| &turn.mv)),
+            line: has_line.then(|| MoveNames(self.playable, self.continuation(), |turn| &turn.mv)),
             repeats: has_line && self.line.is_repeated(),
             engine: self.engine_name,
         }
     }
 
     fn format_result(&self) -> String {
-        let verdict = format_verdict(self.margin, self.get_totals());
+        let verdict = format_verdict(self.margin, self.compute_totals());
         let now = if self.given_count > 0 { "now " } else { "" };
         match self.grundy_value {
             Some(value) => format!("{verdict} The Grundy value is {now}{value}."),
@@ -134,7 +133,7 @@ impl<G: ZeroSumGame> Answer<'_, G> {
         self.format_best_moves().map_or(Ok(()), |moves| write!(output, " {moves}"))?;
         if has_line {
             write!(output, "; line:")?;
-            for turn in self.get_continuation() {
+            for turn in self.continuation() {
                 write!(output, " {}", self.playable.format_move(&turn.mv))?;
             }
             write!(
@@ -160,7 +159,7 @@ impl<G: ZeroSumGame> Answer<'_, G> {
                 write!(output, "\n{}", self.format_turn_table())?;
             }
         } else {
-            let start = playable.get_game().initial_state();
+            let start = playable.game().initial_state();
             writeln!(
                 output,
                 "Start: {}",
@@ -169,7 +168,7 @@ impl<G: ZeroSumGame> Answer<'_, G> {
             if !has_line {
                 return Ok(());
             }
-            let turns = self.get_continuation();
+            let turns = self.continuation();
             let mut heading = format!("Line of {}:", format_quantity(turns.len(), "move"));
             for chunk in turns.chunks(1 << 12) {
                 let names = chunk
@@ -187,9 +186,9 @@ impl<G: ZeroSumGame> Answer<'_, G> {
 
     /// A row for each turn, with the running totals.
     fn format_turn_table(&self) -> String {
-        let (playable, game) = (self.playable, self.playable.get_game());
+        let (playable, game) = (self.playable, self.playable.game());
         let (verb, total_count) =
-            (playable.get_effect_verb(), if playable.is_scored() { 2 } else { 0 });
+            (playable.effect_verb(), if playable.is_scored() { 2 } else { 0 });
         let headings =
             ["turn", "player", "move"].iter().chain(&verb).chain(&["Alice", "Bob"][..total_count]);
         let mut rows = vec![headings.map(|&heading| heading.into()).collect::<Vec<String>>()];

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use minimax_core::{Budget, Bytes, ZeroSumGame};
+use minimax_core::{Budget, Bytes};
 
 use super::{
     Context,
@@ -19,12 +19,8 @@ use crate::{
     playable::Playable,
 };
 
-pub fn run_solve<G: ZeroSumGame>(
-    args: &SolveArgs,
-    context: &Context<G>,
-    output: &mut Output,
-) -> Result<(), Failure> {
-    let engine_name = args.engine.get_name();
+pub fn run_solve(args: &SolveArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
+    let engine_name = args.engine.name();
     let mut games = context.source.read_games(engine_name.is_none())?;
     let is_batch = games.len() > 1;
     if is_batch && context.source.shape.shares_rules {
@@ -38,16 +34,16 @@ pub fn run_solve<G: ZeroSumGame>(
             return print_from_one_solution(args, context, &mut games, &task, output);
         }
     }
-    let print_game = |playable: &dyn Playable<G>,
+    let print_game = |playable: &dyn Playable,
                       index,
                       limits: &Limits,
                       budget: &Budget,
                       output: &mut dyn Write| {
-        let task = Task::new(playable, engine_name, context.get_given_moves(), limits)?;
+        let task = Task::new(playable, engine_name, context.given_moves(), limits)?;
         let line_length = choose_line_length(&task, args.line, !args.json && !is_batch)?;
         let table_budget = (line_length > 0).then(|| budget.clone().keep_table());
         let mut solution =
-            task.solve_from(task.get_state(), table_budget.as_ref().unwrap_or(budget))?;
+            task.solve_from(task.state(), table_budget.as_ref().unwrap_or(budget))?;
         let answer = Answer::from_solution(&task, &mut solution, line_length)?;
         write_answer(args, &answer, is_batch.then_some(index), output)
     };
@@ -55,11 +51,11 @@ pub fn run_solve<G: ZeroSumGame>(
 }
 
 /// Answers each of `games` by queries to the solution of `shared_task`.
-fn print_from_one_solution<G: ZeroSumGame>(
+fn print_from_one_solution(
     args: &SolveArgs,
-    context: &Context<G>,
+    context: &Context,
     games: &mut Games,
-    shared_task: &Task<G>,
+    shared_task: &Task,
     output: &mut Output,
 ) -> Result<(), Failure> {
     let max_length =
@@ -68,11 +64,10 @@ fn print_from_one_solution<G: ZeroSumGame>(
         .limits
         .reserve_memory(Bytes::of::<i64>(max_length * (context.source.shape.copy_count + 1)));
     let budget = limits.progress.attach_to_budget(limits.create_unmonitored_budget());
-    let mut solution = shared_task.solve_from(shared_task.get_state(), &budget)?;
+    let mut solution = shared_task.solve_from(shared_task.state(), &budget)?;
     (0..games.len()).try_for_each(|index| {
         context.run_on_game(games, index, |playable, limits| {
-            let task =
-                Task::new(playable, args.engine.get_name(), context.get_given_moves(), limits)?;
+            let task = Task::new(playable, args.engine.name(), context.given_moves(), limits)?;
             let line_length = choose_line_length(&task, args.line, false)?;
             write_answer(
                 args,
@@ -85,9 +80,9 @@ fn print_from_one_solution<G: ZeroSumGame>(
 }
 
 /// Writes the answer for a game, which has a `batch_index` if it is one of several.
-fn write_answer<G: ZeroSumGame>(
+fn write_answer(
     args: &SolveArgs,
-    answer: &Answer<G>,
+    answer: &Answer,
     batch_index: Option<usize>,
     mut output: &mut dyn Write,
 ) -> Result<(), Failure> {

@@ -1,15 +1,20 @@
-//! The fields of a state, from its `Debug` text.
+//! The fields of a state, from its `Debug` text or its Python `repr`.
 
 use crate::{
     coordinates::{Coordinate, generate_names},
     text::split_items,
 };
 
+fn is_identifier(text: &str) -> bool {
+    text.chars().all(|character| character.is_alphanumeric() || character == '_')
+}
+
 /// Calls `visit` with the name and the text of each field. Tuples and arrays are flattened, and so
 /// is a struct that `is_outermost`. A field of a tuple has the name of the tuple.
 fn visit_fields(text: &str, name: &str, is_outermost: bool, visit: &mut dyn FnMut(&str, &str)) {
+    // A Python class may have a qualified name, such as `main.<locals>.State`. A set has no fields.
     let is_type_name = |prefix: &str| {
-        prefix.trim_end().chars().all(|character| character.is_alphanumeric() || character == '_')
+        prefix != "frozenset" && prefix.trim_end().split(['.', '<', '>']).all(is_identifier)
     };
     let body = text.split_once(['(', '[', '{']).and_then(|(prefix, rest)| {
         let is_flattened = prefix.is_empty() && !text.starts_with('{')
@@ -18,7 +23,8 @@ fn visit_fields(text: &str, name: &str, is_outermost: bool, visit: &mut dyn FnMu
     });
     let Some(body) = body else { return visit(name, text) };
     for item in split_items(body).filter(|item| !item.is_empty()) {
-        let field = item.split_once(": ").filter(|_| text.ends_with('}'));
+        let field = item.split_once(if text.ends_with('}') { ": " } else { "=" });
+        let field = field.filter(|(name, _)| is_identifier(name));
         let (name, item) = field.unwrap_or((name, item));
         visit_fields(item, name, false, visit);
     }
@@ -39,16 +45,16 @@ pub fn list_field_names(text: &str) -> Vec<String> {
     names.chunk_by(String::eq).flat_map(number_names).collect()
 }
 
-/// Appends the coordinates in `text`, and returns its outline: the type's name and each field's.
+/// Appends the coordinates in `text`, and returns its schema: the type's name and each field's.
 pub fn parse_fields(text: &str, coordinates: &mut Vec<Coordinate>) -> String {
-    let mut outline = text.split_once(['(', '[', '{']).map_or("", |(prefix, _)| prefix).to_owned();
+    let mut schema = text.split_once(['(', '[', '{']).map_or("", |(prefix, _)| prefix).to_owned();
     visit_fields(text, "", true, &mut |name, field| {
-        outline.extend([name, ","]);
+        schema.extend([name, ","]);
         coordinates.push(
             field.parse().map_or_else(|_| Coordinate::Text(field.into()), Coordinate::Integer),
         );
     });
-    outline
+    schema
 }
 
 #[test]
@@ -62,6 +68,14 @@ fn debug_text_is_split_into_named_coordinates() {
             "1|2|Left|Some(3)",
         ),
         (r#"("a, \"(b", 5)"#, "a b", r#""a, \"(b"|5"#),
+        ("(3, True)", "a b", "3|True"),
+        ("(5,)", "state", "5"),
+        ("'a, b'", "state", "'a, b'"),
+        (r#"('a, "(b', "it's", b'=,', 5)"#, "a b c d", r#"'a, "(b'|"it's"|b'=,'|5"#),
+        ("State(left=3, is_first=True)", "left is_first", "3|True"),
+        ("f.<locals>.State(at=(1, 2), tag='x=1')", "at.0 at.1 tag", "1|2|'x=1'"),
+        ("frozenset({1, 2})", "state", "frozenset({1, 2})"),
+        ("(frozenset({1, 2}), 4)", "a b", "frozenset({1, 2})|4"),
         ("Heap(9)", "state", "9"),
         ("{1, 2}", "state", "{1, 2}"),
     ];

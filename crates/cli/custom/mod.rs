@@ -4,17 +4,18 @@ mod fields;
 mod notation;
 mod numbers;
 
-use std::process::ExitCode;
+use std::{ffi::OsString, process::ExitCode};
 
 use clap::Command;
 use minimax_core::ZeroSumGame;
 
-use self::notation::CustomGame;
-pub use self::numbers::FromNumbers;
+pub use self::{notation::CustomGame, numbers::FromNumbers};
 use crate::{
-    args::{EXIT_STATUS_HELP, add_actions, parse_command_line},
+    args::{EXIT_STATUS_HELP, add_actions, run_with_arguments},
     commands::run_action,
-    failure::{Failure, finish_command},
+    erased::AnyMove,
+    failure::Failure,
+    playable::Builder,
     source::InputShape,
 };
 
@@ -35,21 +36,31 @@ use crate::{
 ///     })
 /// }
 /// ```
-pub fn run_cli<N: FromNumbers, G: ZeroSumGame>(build: impl Fn(N) -> G + Sync) -> ExitCode {
+pub fn run_cli<N: FromNumbers, G: ZeroSumGame<State: 'static, Move: 'static>>(
+    build: impl Fn(N) -> G + Sync,
+) -> ExitCode {
     run_cli_with_move_names(build, |mv| format!("{mv:?}"))
 }
 
 /// As [`run_cli`], with `format_move` in place of `Debug` for the names of moves.
-pub fn run_cli_with_move_names<N: FromNumbers, G: ZeroSumGame>(
+pub fn run_cli_with_move_names<N: FromNumbers, G: ZeroSumGame<State: 'static, Move: 'static>>(
     build: impl Fn(N) -> G + Sync,
     format_move: impl Fn(&G::Move) -> String + Sync,
 ) -> ExitCode {
-    let command = add_actions(Command::new("game"), |subcommand| subcommand);
-    let command = command.about("Solve this game exactly: who wins, by how much, and why");
-    let matches = parse_command_line(command.after_help(EXIT_STATUS_HELP));
-    let shape = InputShape { sized_number_count: N::COUNT, copy_count: 1, ..InputShape::default() };
-    finish_command(run_action(&matches, &shape, &|numbers| {
+    let shape = InputShape { sized_number_count: N::COUNT, ..InputShape::default() };
+    let format_move = |mv: &AnyMove| format_move(mv.expect_type());
+    let status = run_custom_games(std::env::args_os().collect(), shape, &|numbers| {
         let game = build(N::from_numbers(numbers).map_err(Failure::Usage)?);
-        Ok(Box::new(CustomGame::new(game, &format_move)))
-    }))
+        Ok(Box::new(CustomGame::from_boxed(Box::new(game), &format_move)))
+    });
+    status.into()
+}
+
+/// Runs the subcommand in `arguments`, and returns the exit status.
+pub fn run_custom_games(arguments: Vec<OsString>, shape: InputShape, build: &Builder) -> u8 {
+    let command = add_actions(Command::new("game"), |subcommand| subcommand)
+        .about("Solve this game exactly: who wins, by how much, and why")
+        .after_help(EXIT_STATUS_HELP);
+    let shape = InputShape { copy_count: 1, ..shape };
+    run_with_arguments(command, arguments, &|matches| run_action(matches, &shape, build))
 }

@@ -7,6 +7,7 @@ use minimax_core::ZeroSumGame;
 use super::fields::{list_field_names, parse_fields};
 use crate::{
     coordinates::Coordinate,
+    erased::{AnyGame, AnyMove, AnyState, Erased},
     playable::{MAX_PROMPT_MOVES, Playable},
     text::{split_items, truncate_text},
 };
@@ -14,16 +15,33 @@ use crate::{
 /// How many moves are searched for a name, as a state may have too many to format.
 const MAX_SEARCHED_MOVES: usize = 1 << 22;
 
-pub struct CustomGame<'a, G: ZeroSumGame> {
-    game: G,
-    format_move: &'a dyn Fn(&G::Move) -> String,
-    /// The outline of the initial state's fields.
-    outline: OnceCell<String>,
+/// An [`AnyGame`] can own only a game that is `Send`.
+enum GameOwner<'a> {
+    Boxed(Box<dyn Erased + 'a>),
+    Shared(AnyGame<'a>),
 }
 
-impl<'a, G: ZeroSumGame> CustomGame<'a, G> {
-    pub fn new(game: G, format_move: &'a dyn Fn(&G::Move) -> String) -> Self {
-        Self { game, format_move, outline: OnceCell::new() }
+pub struct CustomGame<'a> {
+    owner: GameOwner<'a>,
+    format_move: &'a dyn Fn(&AnyMove) -> String,
+    /// They replace the names of the fields, if they are as many.
+    column_names: Vec<String>,
+    /// The schema of the initial state's fields.
+    schema: OnceCell<String>,
+}
+
+impl<'a> CustomGame<'a> {
+    pub fn from_boxed(
+        game: Box<dyn Erased + 'a>,
+        format_move: &'a dyn Fn(&AnyMove) -> String,
+    ) -> Self {
+        let owner = GameOwner::Boxed(game);
+        Self { owner, format_move, column_names: Vec::new(), schema: OnceCell::new() }
+    }
+
+    pub fn from_shared(game: AnyGame<'a>, column_names: Vec<String>) -> Self {
+        let owner = GameOwner::Shared(game);
+        Self { owner, format_move: &|mv| format!("{mv:?}"), column_names, schema: OnceCell::new() }
     }
 }
 
@@ -32,32 +50,35 @@ fn normalize_name(name: &str) -> String {
     name.trim_matches(['(', ')', '[', ']', '"', '\'']).replace(char::is_whitespace, "")
 }
 
-impl<G: ZeroSumGame> Playable<G> for CustomGame<'_, G> {
-    fn get_game(&self) -> &G {
-        &self.game
+impl Playable for CustomGame<'_> {
+    fn game(&self) -> AnyGame<'_> {
+        AnyGame::from_rules(match &self.owner {
+            GameOwner::Boxed(game) => &**game,
+            GameOwner::Shared(game) => game.rules(),
+        })
     }
 
     fn format_title(&self) -> String {
-        format!("the game from {}", self.format_state(&self.game.initial_state(), 40))
+        format!("the game from {}", self.format_state(&self.game().initial_state(), 40))
     }
 
     fn is_small(&self) -> bool {
         true
     }
 
-    fn format_state(&self, state: &G::State, max_width: usize) -> String {
+    fn format_state(&self, state: &AnyState, max_width: usize) -> String {
         truncate_text(&format!("{state:?}"), max_width)
     }
 
-    fn format_move(&self, mv: &G::Move) -> String {
+    fn format_move(&self, mv: &AnyMove) -> String {
         (self.format_move)(mv)
     }
 
     /// `#2` is the second move. So is `2`, unless that could be the name of a move.
-    fn parse_move(&self, state: &G::State, text: &str) -> Result<G::Move, String> {
+    fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
         let (normalized, mut has_numeric_name) = (normalize_name(text), false);
         let mut matches = Vec::new();
-        for mv in self.game.moves(state).take(MAX_SEARCHED_MOVES) {
+        for mv in self.game().moves(state).take(MAX_SEARCHED_MOVES) {
             let name = self.format_move(&mv);
             let normalized_name = normalize_name(&name);
             has_numeric_name |= normalized_name.parse::<i128>().is_ok();
@@ -80,13 +101,13 @@ impl<G: ZeroSumGame> Playable<G> for CustomGame<'_, G> {
         let number = text.strip_prefix('#').or((!has_numeric_name).then_some(text));
         let find_by_number = || {
             let index = number?.parse::<usize>().ok()?.checked_sub(1)?;
-            self.game.moves(state).take(MAX_SEARCHED_MOVES).nth(index)
+            self.game().moves(state).take(MAX_SEARCHED_MOVES).nth(index)
         };
         matches
             .pop()
             .map(|(_, mv)| mv)
             .or_else(find_by_number)
-            .ok_or_else(|| match self.game.moves(state).nth(MAX_SEARCHED_MOVES) {
+            .ok_or_else(|| match self.game().moves(state).nth(MAX_SEARCHED_MOVES) {
             Some(_) => format!("not among the first {MAX_SEARCHED_MOVES} moves, which are all that can be chosen"),
             None => self.format_illegal_move(state),
         })
@@ -94,7 +115,7 @@ impl<G: ZeroSumGame> Playable<G> for CustomGame<'_, G> {
 
     /// Where names have commas, `1,2` is one name, and not two moves by number.
     fn split_moves(&self, list: &str) -> Vec<String> {
-        let first_move = self.game.moves(&self.game.initial_state()).next();
+        let first_move = self.game().moves(&self.game().initial_state()).next();
         match first_move.is_some_and(|mv| self.format_move(&mv).contains(','))
             && !list.contains(['(', '[', '{', '#'])
         {
@@ -104,32 +125,38 @@ impl<G: ZeroSumGame> Playable<G> for CustomGame<'_, G> {
     }
 
     fn list_coordinate_names(&self) -> Vec<String> {
-        list_field_names(&format!("{:?}", self.game.initial_state()))
+        let names = list_field_names(&format!("{:?}", self.game().initial_state()));
+        if names.len() == self.column_names.len() { self.column_names.clone() } else { names }
     }
 
-    fn write_coordinates(&self, state: &G::State, coordinates: &mut Vec<Coordinate>) -> bool {
+    fn has_fixed_coordinates(&self) -> bool {
+        self.game().rules().has_grid_layout()
+    }
+
+    fn write_coordinates(&self, state: &AnyState, coordinates: &mut Vec<Coordinate>) -> bool {
         let parse_start =
-            || parse_fields(&format!("{:?}", self.game.initial_state()), &mut Vec::new());
-        parse_fields(&format!("{state:?}"), coordinates) == *self.outline.get_or_init(parse_start)
+            || parse_fields(&format!("{:?}", self.game().initial_state()), &mut Vec::new());
+        parse_fields(&format!("{state:?}"), coordinates) == *self.schema.get_or_init(parse_start)
     }
 
     /// The moves of a closure are named by the states that they lead to.
-    fn get_effect_verb(&self) -> Option<&'static str> {
-        let start = self.game.initial_state();
-        let mv = self.game.moves(&start).next()?;
-        let is_redundant = |state: &G::State, mv: &G::Move| {
-            self.format_move(mv) == format!("{:?}", self.game.transition(state, mv).next)
+    fn effect_verb(&self) -> Option<&'static str> {
+        let start = self.game().initial_state();
+        let mv = self.game().moves(&start).next()?;
+        let is_redundant = |state: &AnyState, mv: &AnyMove| {
+            self.format_move(mv) == format!("{:?}", self.game().transition(state, mv).next)
         };
-        let next = self.game.transition(&start, &mv).next;
+        let next = self.game().transition(&start, &mv).next;
         let is_redundant = [&start, &next].into_iter().all(|state| {
-            self.game.moves(state).take(MAX_PROMPT_MOVES).all(|mv| is_redundant(state, &mv))
+            self.game().moves(state).take(MAX_PROMPT_MOVES).all(|mv| is_redundant(state, &mv))
         });
         (!is_redundant).then_some("leaves")
     }
 
-    fn format_legal_moves(&self, state: &G::State) -> String {
+    fn format_legal_moves(&self, state: &AnyState) -> String {
+        let game = self.game();
         let mut moves = (1..)
-            .zip(self.game.moves(state))
+            .zip(game.moves(state))
             .map(|(number, mv)| format!("#{number} {}", self.format_move(&mv)));
         let mut names: Vec<_> = moves.by_ref().take(3 * MAX_PROMPT_MOVES).collect();
         names.extend(moves.next().map(|_| "…".into()));

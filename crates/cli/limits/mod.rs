@@ -22,8 +22,8 @@ use crate::{args::LimitArgs, failure::Failure, progress::ProgressDisplay};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum TimeoutScope {
     Command,
-    /// Each solve and each query, with this default.
-    Call(Option<Duration>),
+    /// Each solve and each query.
+    Call,
 }
 
 #[derive(Clone)]
@@ -36,6 +36,7 @@ pub struct Limits {
     deadline: Duration,
     start_time: Instant,
     pub progress: ProgressDisplay,
+    _timer: Option<timer::Timer>,
 }
 
 impl Limits {
@@ -45,18 +46,20 @@ impl Limits {
         let monitor = MemoryMonitor::new(max_memory, threads::get_requested_count(args.threads));
         let (timeout, deadline) = match scope {
             TimeoutScope::Command => (args.timeout, args.timeout),
-            TimeoutScope::Call(default) => (args.timeout.or(default), None),
+            TimeoutScope::Call => (args.timeout, None),
         };
-        let limits = Self {
+        let mut limits = Self {
             monitor: Arc::new(monitor),
             reserved: Bytes(0),
             timeout,
             deadline: deadline.unwrap_or(Duration::MAX),
             start_time: Instant::now(),
             progress: ProgressDisplay::new(),
+            _timer: None,
         };
         if let Some(timeout) = deadline {
-            timer::start_timer(timeout, limits.make_failure("the command", Error::Time(timeout)));
+            let failure = limits.make_failure("the command", Error::Time(timeout));
+            limits._timer = Some(timer::start_timer(timeout, failure));
         }
         threads::start_pool(limits.monitor.thread_count);
         limits
@@ -107,8 +110,13 @@ impl Limits {
 
     /// A budget for a solve that follows one that may have reached the memory limit.
     pub fn create_retry_budget(&self) -> Budget {
-        self.monitor.allow_retained_memory();
+        self.allow_retained_memory();
         self.create_budget()
+    }
+
+    /// Lets the next solve reuse the memory that the allocator retains from earlier ones.
+    pub fn allow_retained_memory(&self) {
+        self.monitor.allow_retained_memory();
     }
 
     /// Refuses a job that is known to need more than the available memory.

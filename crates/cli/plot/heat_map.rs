@@ -79,18 +79,18 @@ fn list_ticks(axis: &Axis, cell_size: f64, min_spacing: f64) -> Vec<(String, f64
     offsets.take_while(|&offset| offset <= axis.span).map(make_tick).collect()
 }
 
-fn measure_tick_labels(axis: &Axis) -> f64 {
+pub fn measure_tick_labels(axis: &Axis) -> f64 {
     measure_text(&axis.min.to_string())
         .max(measure_text(&axis.min.wrapping_add_unsigned(axis.span).to_string()))
 }
 
 /// The geometry of one panel.
-struct Frame<'a> {
+pub struct Frame<'a> {
     projection: &'a Projection,
-    cell_width: f64,
-    cell_height: f64,
-    width: f64,
-    height: f64,
+    pub cell_width: f64,
+    pub cell_height: f64,
+    pub width: f64,
+    pub height: f64,
 }
 
 impl<'a> Frame<'a> {
@@ -99,6 +99,13 @@ impl<'a> Frame<'a> {
         let [cell_width, cell_height] = [column_count, row_count]
             .map(|count| (max_size / count as f64).floor().min(MAX_CELL_SIZE));
         let (width, height) = (cell_width * column_count as f64, cell_height * row_count as f64);
+        Self { projection, cell_width, cell_height, width, height }
+    }
+
+    /// A frame of exactly `width` by `height` pixels.
+    pub fn stretch(projection: &'a Projection, width: f64, height: f64) -> Self {
+        let (column_count, row_count) = projection.get_shape();
+        let (cell_width, cell_height) = (width / column_count as f64, height / row_count as f64);
         Self { projection, cell_width, cell_height, width, height }
     }
 
@@ -154,7 +161,7 @@ impl<'a> Frame<'a> {
         group
     }
 
-    fn draw_axes(&self) -> Group {
+    pub fn draw_axes(&self) -> Group {
         let (x_axis, mut group) = (&self.projection.x_axis, Group::new());
         group.append(
             create_rectangle([-0.5, -0.5, self.width + 1.0, self.height + 1.0], "none")

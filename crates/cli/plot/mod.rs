@@ -3,6 +3,7 @@
 mod elements;
 mod file;
 mod growth;
+mod grundy;
 mod heat_map;
 mod order;
 mod projection;
@@ -11,6 +12,7 @@ mod values;
 pub use self::{
     file::PlotFile,
     growth::{Series, draw_growth},
+    grundy::GrundyPlot,
     order::OrderPlot,
     projection::Projection,
     values::ValuePlot,

@@ -1,8 +1,9 @@
 //! From a state's coordinates to a bin of a picture with one or two axes.
 
+use minimax_core::Error;
+
 use crate::{
     coordinates::{Coordinate, Extent},
-    failure::Failure,
     text::{format_count, truncate_text},
 };
 
@@ -16,6 +17,11 @@ pub struct Axis {
 }
 
 impl Axis {
+    /// An axis from 0 to `span` that is not a coordinate.
+    pub fn new(name: &str, span: u128, bin_size: u128) -> Self {
+        Self { coordinate_index: 0, name: name.into(), min: 0, span, bin_size }
+    }
+
     pub fn get_bin_count(&self) -> usize {
         (self.span / self.bin_size) as usize + 1
     }
@@ -40,7 +46,7 @@ impl Projection {
         start: &[Coordinate],
         extent: &Extent,
         max_bin_count: u128,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, Error> {
         let make_axis = |(coordinate_index, range): (usize, &Option<(i128, i128)>)| {
             let (min, max) = (*range)?;
             let (name, span) = (names[coordinate_index].clone(), max.abs_diff(min));
@@ -51,7 +57,7 @@ impl Projection {
         let mut axes = axes.into_iter();
         let message = "a plot requires states that are integers, or a fixed number of fields with an integer among them";
         let (x_axis, y_axis) = (
-            axes.next().ok_or_else(|| Failure::from_usage(message))?,
+            axes.next().ok_or_else(|| Error::Unfit(message.into()))?,
             axes.next().filter(|axis| axis.span > 0),
         );
         let is_fixed = |&index: &usize| {
@@ -89,14 +95,19 @@ impl Projection {
         self.iter_axes().any(|axis| axis.bin_size > 1)
     }
 
+    /// A sentence for the slice, if there is one.
+    pub fn format_slice(&self) -> String {
+        if self.slice.is_empty() {
+            return String::new();
+        }
+        let equations: Vec<_> =
+            self.slice.iter().map(|(_, name, value)| format!("{name} = {value}")).collect();
+        format!("Slice at {}. ", truncate_text(&equations.join(", "), 50))
+    }
+
     /// A sentence each for the slice and for the size of a bin, where they apply.
     pub fn format_caption(&self) -> String {
-        let mut caption = String::new();
-        if !self.slice.is_empty() {
-            let equations: Vec<_> =
-                self.slice.iter().map(|(_, name, value)| format!("{name} = {value}")).collect();
-            caption += &format!("Slice at {}. ", truncate_text(&equations.join(", "), 50));
-        }
+        let mut caption = self.format_slice();
         if self.is_binned() {
             let sizes: Vec<_> = self
                 .iter_axes()

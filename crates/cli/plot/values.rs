@@ -11,7 +11,7 @@ use crate::{coordinates::Coordinate, text::format_count};
 
 const WIN_COLOR: Color = Color { r: 238, g: 238, b: 238 };
 const DRAW_COLOR: Color = Color { r: 230, g: 159, b: 0 };
-const LOSS_COLOR: Color = Color { r: 8, g: 48, b: 107 };
+pub const LOSS_COLOR: Color = Color { r: 8, g: 48, b: 107 };
 
 #[derive(Clone, Default)]
 struct Bin {

@@ -5,14 +5,13 @@ use std::{
     io::{self, Write},
 };
 
-use minimax_core::Score;
+use minimax_core::{Error, Score};
 use serde::Serialize;
 use tabwriter::{Alignment, TabWriter};
 
-use super::{pattern::PatternFinder, rows::Table};
+use super::{Row, Table, pattern::PatternFinder};
 use crate::{
     coordinates::Coordinate,
-    failure::Failure,
     output::{Output, write_json},
     text::escape_controls,
 };
@@ -20,8 +19,34 @@ use crate::{
 /// How many rows are aligned together, which bounds the memory.
 const PAGE_LENGTH: u64 = 1 << 12;
 
-pub fn print_text(table: &mut Table, output: &mut Output) -> Result<(), Failure> {
-    let mut pattern_finder = PatternFinder::new(table);
+pub enum PrintError {
+    Solver(Error),
+    Output(io::Error),
+}
+
+impl From<io::Error> for PrintError {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+fn write_rows(
+    table: &mut Table,
+    with_moves: bool,
+    mut write_row: impl FnMut(&Row) -> io::Result<()>,
+) -> Result<(), PrintError> {
+    let mut result = Ok(());
+    let mut visit = |row: &Row| {
+        result = write_row(row);
+        result.is_ok()
+    };
+    table.visit_rows(with_moves, &mut visit).map_err(PrintError::Solver)?;
+    Ok(result?)
+}
+
+pub fn write_text(table: &mut Table, output: &mut Output) -> Result<(), PrintError> {
+    let mut pattern_finder = PatternFinder::default();
+    let has_grundy_values = table.options.has_grundy_values;
     // Every page gets columns as wide as the widest coordinate.
     let bounds = table.extent.0.iter().flatten().flat_map(|(min, max)| [min, max]);
     let min_width = bounds.map(|bound| bound.to_string().len()).fold("value".len(), usize::max);
@@ -29,29 +54,28 @@ pub fn print_text(table: &mut Table, output: &mut Output) -> Result<(), Failure>
         TabWriter::new(&mut *output).alignment(Alignment::Right).minwidth(min_width).padding(2);
     writeln!(
         writer,
-        "{}\tvalue\tbest move",
-        table.names.iter().map(|name| escape_controls(name)).collect::<Vec<_>>().join("\t")
+        "{}\tvalue\t{}best move",
+        table.names.iter().map(|name| escape_controls(name)).collect::<Vec<_>>().join("\t"),
+        if has_grundy_values { "grundy\t" } else { "" }
     )?;
     let mut row_count = 0;
-    table.visit_rows(true, &mut |row| {
+    write_rows(table, true, |row| {
         for coordinate in &row.coordinates {
             match coordinate {
                 Coordinate::Integer(integer) => write!(writer, "{integer}\t"),
                 Coordinate::Text(text) => write!(writer, "{}\t", escape_controls(text)),
             }?;
         }
-        writeln!(
-            writer,
-            "{}\t{}",
-            row.value,
-            escape_controls(row.best_move.as_deref().unwrap_or("-"))
-        )?;
-        pattern_finder.iter_mut().for_each(|finder| finder.add_row(row));
+        write!(writer, "{}\t", row.value)?;
+        row.grundy_value.map_or(Ok(()), |value| write!(writer, "{value}\t"))?;
+        writeln!(writer, "{}", escape_controls(row.best_move.as_deref().unwrap_or("-")))?;
+        pattern_finder.add_row(row);
         row_count += 1;
-        Ok(if row_count % PAGE_LENGTH == 0 { writer.flush() } else { Ok(()) }?)
+        if row_count % PAGE_LENGTH == 0 { writer.flush() } else { Ok(()) }
     })?;
     writer.flush()?;
-    let pattern = pattern_finder.and_then(|finder| finder.describe_pattern(&table.names[0]));
+    let subject = if has_grundy_values { "Grundy values" } else { "values" };
+    let pattern = pattern_finder.describe_pattern(&table.names[0], subject);
     Ok(pattern.map_or(Ok(()), |pattern| writeln!(output, "\n{pattern}"))?)
 }
 
@@ -64,7 +88,7 @@ fn escape_formula(text: &str) -> Cow<'_, str> {
     }
 }
 
-pub fn print_csv(table: &mut Table, output: &mut Output) -> Result<(), Failure> {
+pub fn write_csv(table: &mut Table, output: &mut Output) -> Result<(), PrintError> {
     // The conversion that `csv` provides would hide a closed pipe.
     let convert_error = |error: csv::Error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
@@ -72,9 +96,10 @@ pub fn print_csv(table: &mut Table, output: &mut Output) -> Result<(), Failure> 
     };
     let mut writer = csv::Writer::from_writer(output);
     let names = table.names.iter().map(|name| escape_formula(name).into_owned());
-    writer.write_record(names.chain(["value".into()])).map_err(convert_error)?;
+    let grundy_name = table.options.has_grundy_values.then(|| "grundy".into());
+    writer.write_record(names.chain(["value".into()]).chain(grundy_name)).map_err(convert_error)?;
     let mut digits = itoa::Buffer::new();
-    table.visit_rows(false, &mut |row| {
+    write_rows(table, false, |row| {
         for coordinate in &row.coordinates {
             match coordinate {
                 Coordinate::Integer(integer) => writer.write_field(digits.format(*integer)),
@@ -82,22 +107,25 @@ pub fn print_csv(table: &mut Table, output: &mut Output) -> Result<(), Failure> 
             }
             .map_err(convert_error)?;
         }
-        Ok(writer.write_record([digits.format(row.value)]).map_err(convert_error)?)
+        writer.write_field(digits.format(row.value)).map_err(convert_error)?;
+        writer
+            .write_record(row.grundy_value.map(|value| digits.format(value)))
+            .map_err(convert_error)
     })?;
     Ok(writer.flush()?)
 }
 
-pub fn print_json(table: &mut Table, output: &mut Output) -> Result<(), Failure> {
+pub fn write_json_lines(table: &mut Table, output: &mut Output) -> Result<(), PrintError> {
     #[derive(Serialize)]
     struct RowJson<'a> {
         state: &'a [Coordinate],
         value: Score,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        grundy: Option<u64>,
         best_move: &'a Option<String>,
     }
-    table.visit_rows(true, &mut |row| {
-        Ok(write_json(
-            output,
-            &RowJson { state: &row.coordinates, value: row.value, best_move: &row.best_move },
-        )?)
+    write_rows(table, true, |row| {
+        let Row { coordinates: state, value, grundy_value, best_move } = row;
+        write_json(output, &RowJson { state, value: *value, grundy: *grundy_value, best_move })
     })
 }

@@ -1,0 +1,56 @@
+//! `table`.
+
+use std::io::Write;
+
+use super::{Context, require_single_game, task::Task};
+use crate::{
+    args::TableArgs,
+    failure::Failure,
+    output::{Output, check_output_length},
+    table::{Table, TableOptions, print},
+};
+
+pub fn run_table(args: &TableArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
+    if !context.given_moves().is_empty() {
+        return Err(Failure::from_usage(
+            "--after does not apply to table, which lists every state",
+        ));
+    }
+    args.plot.iter().try_for_each(|file| file.check_access())?;
+    let mut games = context.source.read_games(args.engine.name().is_none())?;
+    require_single_game(&games, "table")?;
+    context.run_on_game(&mut games, 0, |playable, limits| {
+        let task = Task::new(playable, args.engine.name(), &[], limits)?;
+        task.require_queries("table")?;
+        print_table(args, &task, output)
+    })
+}
+
+fn print_table(args: &TableArgs, task: &Task, output: &mut Output) -> Result<(), Failure> {
+    let make_failure = |error| task.make_failure(error);
+    if let Some(list) = task.playable.list_table_states() {
+        check_output_length(&format!("a table for {}", task.playable.format_title()), list.count)?;
+    }
+    let budget = task.limits.create_budget();
+    let budget = if task.is_search() { budget.keep_table() } else { budget };
+    let mut solution = task.solve_from(task.state(), &budget)?;
+    let options = TableOptions { is_losing_only: args.losing, has_grundy_values: args.grundy };
+    let budget = task.limits.create_quiet_budget();
+    let mut table = Table::new(task.playable, &mut solution, options, budget, args.plot.is_some())
+        .map_err(make_failure)?;
+    if let Some(file) = &args.plot {
+        file.save_svg(&table.draw_svg().map_err(make_failure)?)?;
+        if !args.csv && !args.json {
+            return Ok(writeln!(output, "Wrote {}.", file.0.display())?);
+        }
+    }
+    let result = match (args.csv, args.json) {
+        (true, _) => print::write_csv(&mut table, output),
+        (_, true) => print::write_json_lines(&mut table, output),
+        _ => print::write_text(&mut table, output),
+    };
+    result.map_err(|error| match error {
+        print::PrintError::Solver(error) => make_failure(error),
+        print::PrintError::Output(error) => error.into(),
+    })
+}
