@@ -90,25 +90,32 @@ class Instrumenter(ast.NodeTransformer):
 
 
 def run_instrumented(generator, source, namespace, state):
-    """Returns the moves up to the first exception, and whether some value was extreme."""
-    extremes = []
+    """Returns the moves up to the first exception, and whether a fault is justified.
+
+    NumPy data becomes a list, whose integers neither wrap nor accept a division by zero.
+    """
+    piles = list(map(int, namespace["piles"]))
+    # Ranges compute differences and slopes, which can exceed the values themselves.
+    low, high = {"int8": (-64, 64), "uint8": (0, 255), "int32": (-(2**30), 2**30)}.get(
+        generator.dtype, (-(2**61), 2**61)
+    )
+    integers = [0]
 
     def observe(value):
-        if isinstance(value, int) or hasattr(value, "dtype") and not value.shape:
-            # Ranges compute differences and slopes, which can exceed the values themselves.
-            limit = {"int8": 64, "uint8": 0, "int32": 2**30}.get(generator.dtype, 2**61)
-            if abs(int(value)) >= limit:
-                extremes.append(value)
+        if isinstance(value, int):
+            integers.append(value)
         return value
 
     def observe_sum(values):
+        if isinstance(values, list):
+            integers.extend(itertools.accumulate(piles))
         return functools.reduce(lambda total, value: observe(total + value), values, 0)
 
-    tree = ast.parse(source)
-    function = ast.fix_missing_locations(Instrumenter().visit(tree.body[-1]))
-    scope = {**namespace, "observe": observe, "sum": observe_sum}
+    function = ast.fix_missing_locations(Instrumenter().visit(ast.parse(source).body[-1]))
+    scope = {**namespace, "piles": piles, "observe": observe, "sum": observe_sum}
     exec(compile(ast.Module([function], []), "<instrumented>", "exec"), scope)
-    return call_moves(generator.kind, scope["moves"], state)[0], bool(extremes)
+    moves, has_raised = call_moves(generator.kind, scope["moves"], state)
+    return moves, has_raised or not low <= min(integers) <= max(integers) <= high
 
 
 def check_random_program(seed, counts):
@@ -137,9 +144,10 @@ def check_random_program(seed, counts):
         elif has_raised and actual == expected[: len(actual)]:
             counts["raised"] += 1
         else:
-            expected, has_extremes = run_instrumented(generator, source, namespace, state)
+            assert has_raised or actual == expected[: len(actual)], context
+            expected, is_justified = run_instrumented(generator, source, namespace, state)
             assert actual == expected[: len(actual)], context
-            assert has_raised or has_extremes, context
+            assert has_raised or is_justified, context
             counts["raised" if has_raised else "overflowed"] += 1
 
 
@@ -147,8 +155,6 @@ def test_random_programs_match_cpython():
     counts = Counter()
     first_seed = int(os.environ.get("STONES_FIRST_SEED", "0"))
     with warnings.catch_warnings(action="ignore"):
-        # NumPy only warns of a division by zero, on which compiled code faults.
-        warnings.filterwarnings("error", "divide by zero")
         for seed in range(first_seed, first_seed + PROGRAM_COUNT):
             check_random_program(seed, counts)
     print(dict(counts))

@@ -2,8 +2,8 @@
 
 The source text can differ from what the function runs, and a line can hold several lambdas. So
 each candidate on the function's first line is compiled, and is accepted only if that gives the
-function's own code object. The whole file is parsed only if the function's lines do not suffice, and
-recent trees are cached.
+function's own code object. The whole file is parsed only if the function's lines do not suffice,
+and recent trees are cached.
 """
 
 import __future__
