@@ -71,7 +71,7 @@ impl ProgressDisplay {
     }
 
     /// Restarts the [`DISPLAY_DELAY`], as after waiting for the user.
-    pub(crate) fn restart_delay(&self) {
+    pub fn restart_delay(&self) {
         self.update_state(|state| state.start_time = None);
     }
 

@@ -9,7 +9,8 @@ use crate::{
     process::{run_c_program, save_games},
     textbook,
     timing::{
-        format_ratio, format_seconds, format_table, generate_piles, is_selected, measure_seconds,
+        format_ratio, format_seconds, format_table, generate_piles, is_selected, measure_medians,
+        time_call,
     },
 };
 
@@ -22,20 +23,18 @@ fn measure_row<G: OnARow>(
     baseline: Baseline,
 ) -> Option<String> {
     let value = is_selected(name).then(|| baseline(piles))?;
-    let baseline_seconds = measure_seconds(&value, || baseline(black_box(piles)));
-    let measure_ratio = |engine: &dyn Engine<G>| {
-        format_ratio(
-            baseline_seconds
-                / measure_seconds(&value, || engine.solve(black_box(&game)).unwrap().value()),
-        )
+    let time_engine = |engine: &dyn Engine<G>| {
+        time_call(&value, || engine.solve(black_box(&game)).unwrap().value())
     };
     let single_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let ratios = [
-        measure_ratio(&Sweep::default()),
-        measure_ratio(&Tabulated::default()),
-        single_thread.install(|| measure_ratio(&Tabulated::default())),
-        measure_ratio(&Memoized::default()),
-    ];
+    let [baseline_seconds, times @ ..] = measure_medians([
+        &mut || time_call(&value, || baseline(black_box(piles))),
+        &mut || time_engine(&Sweep::default()),
+        &mut || time_engine(&Tabulated::default()),
+        &mut || single_thread.install(|| time_engine(&Tabulated::default())),
+        &mut || time_engine(&Memoized::default()),
+    ]);
+    let ratios = times.map(|seconds| format_ratio(baseline_seconds / seconds));
     Some(format!("{name} | {} | {}", format_seconds(baseline_seconds), ratios.join(" | ")))
 }
 
@@ -93,8 +92,15 @@ pub fn measure_against_c() -> String {
         ("two-sided", generate_piles(300, 1..=10_000), textbook::solve_two_sided),
     ];
     let rows = games.map(|(name, piles, baseline)| {
-        let (value, c_seconds) = run_c_program(name, &save_games([&piles[..]]));
-        let rust_seconds = measure_seconds(&value, || baseline(black_box(&piles)));
+        let (value, file) = (baseline(&piles), save_games([&piles[..]]));
+        let [rust_seconds, c_seconds] = measure_medians([
+            &mut || time_call(&value, || baseline(black_box(&piles))),
+            &mut || {
+                let (answer, seconds) = run_c_program(name, &file);
+                assert_eq!(answer, value);
+                seconds
+            },
+        ]);
         format!(
             "`{name}` | {} | {} | {}",
             piles.len(),

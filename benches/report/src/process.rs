@@ -10,7 +10,7 @@ use std::{
 
 use minimax_core::Bytes;
 
-use crate::timing::measure_median;
+use crate::timing::measure_medians;
 
 /// Where the report keeps its inputs and the C program, from the repository's root.
 pub const SCRATCH_DIRECTORY: &str = "target/report";
@@ -47,7 +47,8 @@ pub fn run_program(program: &str, args: &str, input: Option<&str>) -> Run {
 /// As [`run_program`], with the median time.
 pub fn repeat_program(program: &str, args: &str, input: Option<&str>) -> Run {
     let mut last = None;
-    let seconds = measure_median(|| last.insert(run_program(program, args, input)).seconds);
+    let [seconds] =
+        measure_medians([&mut || last.insert(run_program(program, args, input)).seconds]);
     Run { seconds, ..last.unwrap() }
 }
 
@@ -79,14 +80,13 @@ pub fn save_games<'a>(games: impl IntoIterator<Item = &'a [i64]>) -> String {
     path
 }
 
-/// The answer of the C program on a file, and the median of the seconds that it reports.
+/// The answer and the seconds that a program prints for a job on a file.
+pub fn run_timed_program(program: &str, job: &str, file: &str) -> (i64, f64) {
+    let output = run_program(program, job, Some(file)).output;
+    let (value, seconds) = output.trim().split_once(' ').unwrap();
+    (value.parse().unwrap(), seconds.parse().unwrap())
+}
+
 pub fn run_c_program(job: &str, file: &str) -> (i64, f64) {
-    let mut answer = 0;
-    let seconds = measure_median(|| {
-        let output = run_program(&format!("{SCRATCH_DIRECTORY}/textbook"), job, Some(file)).output;
-        let (value, seconds) = output.trim().split_once(' ').unwrap();
-        answer = value.parse().unwrap();
-        seconds.parse().unwrap()
-    });
-    (answer, seconds)
+    run_timed_program(&format!("{SCRATCH_DIRECTORY}/textbook"), job, file)
 }

@@ -12,7 +12,7 @@ use stone_games::{
 
 use crate::{
     suite::make_five_direction_game,
-    timing::{format_ratio, format_seconds, format_table, measure_seconds},
+    timing::{format_ratio, format_seconds, format_table, measure_medians, time_call},
 };
 
 /// A Markdown table with a row for each job. The octal rows need `ogsolve` on the `PATH`.
@@ -24,15 +24,17 @@ pub fn measure_specialists() -> String {
     format_table("Game | Alternative | Its time | Our time | Ratio", rows)
 }
 
-/// Times `solve` and then `solve_alternative`, which must give the same answer.
+/// Times `solve` and `solve_alternative`, which must give the same answer.
 fn measure_row<T: PartialEq + std::fmt::Debug>(
     (game, alternative): (&str, &str),
     mut solve: impl FnMut() -> T,
-    solve_alternative: impl FnMut() -> T,
+    mut solve_alternative: impl FnMut() -> T,
 ) -> String {
     let expected = solve();
-    let seconds = measure_seconds(&expected, solve);
-    let alternative_seconds = measure_seconds(&expected, solve_alternative);
+    let [seconds, alternative_seconds] =
+        measure_medians([&mut || time_call(&expected, &mut solve), &mut || {
+            time_call(&expected, &mut solve_alternative)
+        }]);
     let ratio = format_ratio(alternative_seconds / seconds);
     let [their_time, our_time] = [alternative_seconds, seconds].map(format_seconds);
     format!("{game} | {alternative} | {their_time} | {our_time} | {ratio}")

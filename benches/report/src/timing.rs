@@ -12,25 +12,26 @@ pub fn generate_piles(count: usize, values: RangeInclusive<i64>) -> Vec<i64> {
     random_piles(values, 2027).take(count).collect()
 }
 
-/// The median of at least three measurements, and of as many as fit in half a second.
-pub fn measure_median(mut measure: impl FnMut() -> f64) -> f64 {
-    let (start, mut times) = (Instant::now(), Vec::new());
-    while times.len() < 3 || start.elapsed() < Duration::from_millis(500) {
-        times.push(measure());
+/// The median of each of `sides`, over at least three rounds and as many as fit in a second. A round
+/// measures each side once, so that a burst of noise affects all of them.
+pub fn measure_medians<const N: usize>(mut sides: [&mut dyn FnMut() -> f64; N]) -> [f64; N] {
+    let (start, mut rounds) = (Instant::now(), Vec::new());
+    while rounds.len() < 3 || start.elapsed() < Duration::from_secs(1) {
+        rounds.push(sides.each_mut().map(|measure| measure()));
     }
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
+    std::array::from_fn(|side| {
+        rounds.sort_by(|left: &[f64; N], right| left[side].total_cmp(&right[side]));
+        rounds[rounds.len() / 2][side]
+    })
 }
 
-/// The median seconds of `solve`, which must return `expected` each time.
-pub fn measure_seconds<T: PartialEq>(expected: &T, mut solve: impl FnMut() -> T) -> f64 {
-    measure_median(|| {
-        let start = Instant::now();
-        let actual = black_box(solve());
-        let seconds = start.elapsed().as_secs_f64();
-        assert!(actual == *expected, "the answer differs from the expected one");
-        seconds
-    })
+/// The seconds of one call of `solve`, which must return `expected`.
+pub fn time_call<T: PartialEq>(expected: &T, solve: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    let actual = black_box(solve());
+    let seconds = start.elapsed().as_secs_f64();
+    assert!(actual == *expected, "the answer differs from the expected one");
+    seconds
 }
 
 /// Three significant digits, or all of a larger whole number.

@@ -41,7 +41,7 @@ type Runs = Vec<(&'static str, Option<Score>, Option<f64>)>;
 /// The text, the table, the closing sentences, the agreed value, the runs, and the most states.
 type Comparison = (String, Vec<Vec<String>>, Vec<String>, Option<Score>, Runs, u64);
 
-#[pyclass(frozen, skip_from_py_object, module = "stones._native")]
+#[pyclass(frozen, module = "stones._native")]
 #[derive(Clone)]
 pub struct Problem {
     pub game: AnyGame<'static>,

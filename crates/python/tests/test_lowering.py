@@ -13,6 +13,7 @@ import warnings
 from collections import Counter
 
 import pytest
+
 from random_programs import ProgramGenerator
 from stones._lowering import compile_rules
 

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use hashbrown::HashMap;
-use minimax_core::{Score, Solution, ZeroSumGame};
+use minimax_core::{ClosureGame, Score, Solution, ZeroSumGame};
 
 use super::{
-    Suite,
+    Suite, count_losing_states,
     examples::{
         cat_and_mouse::{self, State},
         cram::{self, Region},
@@ -29,6 +29,32 @@ pub(super) fn add_rows(suite: &mut Suite) {
     suite.add_row(("Cat and Mouse, 200 nodes", "cycles, grid"), &game, get_value, || {
         solve_cat_and_mouse(&graph)
     });
+
+    // Codeforces 786A. Each player has the given percentage of all steps, and at least one.
+    const RING_LENGTH: usize = 7000;
+    let draws = generate_piles(2 * RING_LENGTH, 0..=99);
+    for (name, percentages) in [
+        ("Ring of 7,000 cells, thousands of steps a player", [50, 100]),
+        ("Ring, with nearly every state drawn", [50, 50]),
+        ("Ring, with one step a player", [0, 0]),
+    ] {
+        let steps = [0, 1].map(|player| {
+            let is_allowed = |&step: &usize| {
+                step == 1 + player || draws[2 * step + player] < percentages[player]
+            };
+            (1..RING_LENGTH).filter(is_allowed).collect::<Vec<_>>()
+        });
+        let list_successors = |(cell, player): (usize, usize)| {
+            let steps = if cell == 0 { &[][..] } else { &steps[player] };
+            steps.iter().map(move |step| ((cell + step) % RING_LENGTH, 1 - player))
+        };
+        let game = ClosureGame::from_normal_play((1, 0), list_successors)
+            .with_grid((RING_LENGTH - 1, 1))
+            .with_cycles();
+        suite.add_row((name, "cycles, grid"), &game, count_losing_states, || {
+            count_ring_losses::<RING_LENGTH>(&steps)
+        });
+    }
 
     fn get_grundy_value<G: ZeroSumGame>(solution: &mut Solution<G>) -> u64 {
         solution.get_grundy_value(&solution.start().clone()).unwrap()
@@ -85,6 +111,28 @@ fn solve_cat_and_mouse(graph: &[Vec<usize>]) -> Score {
         }
     }
     nodes[&start].value
+}
+
+/// Retrograde analysis that computes each state's predecessors.
+fn count_ring_losses<const LENGTH: usize>(steps: &[Vec<usize>; 2]) -> usize {
+    let mut values = vec![[0_i8; 2]; LENGTH];
+    let mut open_counts = vec![[steps[0].len(), steps[1].len()]; LENGTH];
+    values[0] = [-1; 2];
+    let mut decided = VecDeque::from([(0, 0), (0, 1)]);
+    while let Some((cell, player)) = decided.pop_front() {
+        let (value, mover) = (values[cell][player], 1 - player);
+        for step in &steps[mover] {
+            let previous = (cell + LENGTH - step) % LENGTH;
+            if values[previous][mover] == 0 {
+                open_counts[previous][mover] -= 1;
+                if value < 0 || open_counts[previous][mover] == 0 {
+                    values[previous][mover] = -value;
+                    decided.push_back((previous, mover));
+                }
+            }
+        }
+    }
+    values.iter().flatten().filter(|&&value| value < 0).count()
 }
 
 fn compute_cram_value(region: Region, stride: u32, memo: &mut HashMap<Region, u8>) -> u8 {

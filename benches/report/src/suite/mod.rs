@@ -20,9 +20,11 @@ mod examples {
 }
 
 use minimax_core::{Score, Solution, ZeroSumGame, solve_game};
-pub use ranges::make_five_direction_game;
+pub use ranges::{make_five_direction_game, solve_directions, solve_fee_game};
 
-use crate::timing::{format_ratio, format_seconds, format_table, is_selected, measure_seconds};
+use crate::timing::{
+    format_ratio, format_seconds, format_table, is_selected, measure_medians, time_call,
+};
 
 #[derive(Default)]
 struct Suite {
@@ -45,8 +47,10 @@ impl Suite {
         let expected = read_answer(&mut solution);
         let (engine, bytes) = (solution.get_engine_name(), solution.stats().bytes);
         drop(solution);
-        let plain_seconds = measure_seconds(&expected, solve_plainly);
-        let seconds = measure_seconds(&expected, || read_answer(&mut solve_game(game).unwrap()));
+        let [plain_seconds, seconds] =
+            measure_medians([&mut || time_call(&expected, &solve_plainly), &mut || {
+                time_call(&expected, || read_answer(&mut solve_game(game).unwrap()))
+            }]);
         let (plain_time, time, ratio) = (
             format_seconds(plain_seconds),
             format_seconds(seconds),

@@ -20,7 +20,7 @@ pub(super) fn add_rows(suite: &mut Suite) {
     let game = stone_game_fee::make_game(FEE, &checked_piles);
     let name = "Stone Game II with a fee, 3,000 piles";
     suite.add_row((name, "ranges"), &game, get_value, || solve_fee_game(black_box(&piles)));
-    let name = "The same, against an expert's O(n²) DP with monotone queues";
+    let name = "II with a fee, against an expert's O(n²) DP";
     suite.add_row((name, "ranges"), &game, get_value, || {
         solve_fee_game_with_queues(black_box(&piles))
     });
@@ -30,14 +30,14 @@ pub(super) fn add_rows(suite: &mut Suite) {
         ("Wythoff, 2,000 by 2,000", "ranges"),
         &wythoff::make_game((n, n)),
         count_losing_states,
-        || count_direction_losses(n, [(1, 0), (0, 1), (1, 1)]),
+        || count_losses(&solve_directions(n, [(1, 0), (0, 1), (1, 1)])),
     );
 
     const DIRECTIONS: [(usize, usize); 5] = [(1, 0), (0, 1), (1, 1), (1, 2), (2, 1)];
     let game = make_five_direction_game(n);
     let name = "Two heaps, five directions, 2,000 by 2,000";
     suite.add_row((name, "ranges"), &game, count_losing_states, || {
-        count_direction_losses(n, DIRECTIONS)
+        count_losses(&solve_directions(n, DIRECTIONS))
     });
 
     let n = black_box(500);
@@ -79,7 +79,7 @@ fn compute_prefix_sums(piles: &[Score]) -> Vec<i32> {
     std::iter::once(0).chain(sums).collect()
 }
 
-fn solve_fee_game(piles: &[Score]) -> Score {
+pub fn solve_fee_game(piles: &[Score]) -> Score {
     let (n, sums, width) = (piles.len(), compute_prefix_sums(piles), piles.len() / 2 + 2);
     let mut margins = vec![0; (n + 1) * width];
     for i in (0..n).rev() {
@@ -137,7 +137,7 @@ fn count_losses(wins: &[bool]) -> usize {
     wins.iter().filter(|&&is_win| !is_win).count()
 }
 
-fn count_direction_losses<const N: usize>(n: usize, directions: [(usize, usize); N]) -> usize {
+pub fn solve_directions<const N: usize>(n: usize, directions: [(usize, usize); N]) -> Vec<bool> {
     let mut wins = vec![false; (n + 1) * (n + 1)];
     for a in 0..=n {
         for b in 0..=n {
@@ -148,7 +148,7 @@ fn count_direction_losses<const N: usize>(n: usize, directions: [(usize, usize);
             });
         }
     }
-    count_losses(&wins)
+    wins
 }
 
 fn solve_three_row_chomp(n: usize) -> Score {
