@@ -87,7 +87,14 @@ impl<'a> Lists<'a> {
         if label.trim_end().ends_with('=') {
             scanner.offset = scanner.text.len() - scanner.get_rest().trim_start().len();
         }
-        if find_list_start(scanner.get_rest()).is_some() {
+        // In `int [] row = {1}` the brackets are a type, but in `piles [] Output: 0` they are the piles.
+        let array_name = label.rsplit_once(']').map_or("", |(_, name)| name.trim_start());
+        let has_array_name = iter_words(array_name).next().is_some();
+        if has_array_name
+            && (SECTION.is_match(array_name) || find_list_start(scanner.get_rest()).is_none())
+        {
+            scanner.offset = start;
+        } else if find_list_start(scanner.get_rest()).is_some() {
             self.set_label(label);
             self.read_list(scanner, 0)?;
         } else if label.contains([':', '=', '<']) && scanner.parse_token().is_some() {
