@@ -217,7 +217,7 @@ pub fn add_actions(command: Command, add_rules: fn(Command) -> Command) -> Comma
 pub fn run_with_arguments(
     command: Command,
     arguments: Vec<OsString>,
-    run: &dyn Fn(&ArgMatches) -> Result<(), Failure>,
+    run: &dyn Fn(&ArgMatches) -> Result<u8, Failure>,
 ) -> u8 {
     // No flag starts with a digit, so `-1,-2` is a value. A leading space tells clap so.
     let escape_negative = |argument: OsString| match argument.as_encoded_bytes() {
@@ -228,7 +228,7 @@ pub fn run_with_arguments(
         _ => argument,
     };
     match command.try_get_matches_from(arguments.into_iter().map(escape_negative)) {
-        Ok(matches) => run(&matches).map_or_else(Failure::report_error, |()| 0),
+        Ok(matches) => run(&matches).unwrap_or_else(Failure::report_error),
         Err(error) => {
             // If the stream is closed, only the status can report the result.
             _ = error.print();

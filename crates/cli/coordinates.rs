@@ -12,7 +12,7 @@ pub enum Coordinate {
 }
 
 impl Coordinate {
-    pub fn get_integer(&self) -> Option<i128> {
+    pub fn as_integer(&self) -> Option<i128> {
         if let Self::Integer(integer) = self { Some(*integer) } else { None }
     }
 }
@@ -48,7 +48,7 @@ impl Extent {
         Self(
             coordinates
                 .iter()
-                .map(|coordinate| coordinate.get_integer().map(|value| (value, value)))
+                .map(|coordinate| coordinate.as_integer().map(|value| (value, value)))
                 .collect(),
         )
     }
@@ -56,7 +56,7 @@ impl Extent {
     pub fn include_point(&mut self, coordinates: &[Coordinate]) {
         for (range, coordinate) in self.0.iter_mut().zip(coordinates) {
             *range = range
-                .zip(coordinate.get_integer())
+                .zip(coordinate.as_integer())
                 .map(|((min, max), value)| (min.min(value), max.max(value)));
         }
     }

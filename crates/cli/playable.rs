@@ -10,7 +10,8 @@ use crate::{
     text::split_items,
 };
 
-/// The rows of `table`, as a game lists them.
+/// The rows of `table`, as a game lists them. They are in lexicographic order, and have the same
+/// coordinates.
 pub struct TableStates<'a> {
     /// The initial state, as it is written among `states`.
     pub start: AnyState,

@@ -6,9 +6,12 @@ use clap::{
 };
 use stone_games::{Ends, Next, Octal, Scoring, VectorRule};
 
-use crate::args::{EXIT_STATUS_HELP, LimitArgs, add_actions};
+use crate::{
+    args::{EXIT_STATUS_HELP, LimitArgs, add_actions},
+    plot::PlotFile,
+};
 
-const EXAMPLES: [&str; 19] = [
+const EXAMPLES: [&str; 21] = [
     "solve ii 2 7 9 4 4",
     "solve iii --file piles.txt --json",
     "solve row --take 1 --from either 4 7 2 9 5 2",
@@ -21,12 +24,14 @@ const EXAMPLES: [&str; 19] = [
     "explain heap --octal 0.77 5 --dot | dot -Tsvg > graph.svg",
     "table heap --take 1,3,4 30",
     "table vector --move k,0 --move 0,k --move k,k 1000 1000 --losing --csv",
+    "table vector --move k,0 --move 0,k --move k,k 100 100 --grundy --plot grundy.svg",
     "table ii --random 200 --plot table.svg",
     "play two-sided --random 12",
     "play heap --take any 3 4 5 --as bob",
     "check row --take 1..2M --next last 2 7 9 4 4",
     "grundy --octal 0.77",
     "grundy --take 1,3,4 --up-to 200",
+    "grundy --take primes --up-to 100000 --csv",
     "completions bash > stones.bash",
 ];
 
@@ -64,7 +69,7 @@ pub enum ExtraAction {
 
 #[derive(Args)]
 pub struct GrundyArgs {
-    /// How many stones a move takes: 1..3, 1,3,4, any or squares
+    /// How many stones a move takes: 1..3, 1,3,4, any, squares or primes
     #[arg(long)]
     pub take: Option<String>,
     /// An octal game, such as 0.77
@@ -76,6 +81,12 @@ pub struct GrundyArgs {
     /// Print one JSON object
     #[arg(long)]
     pub json: bool,
+    /// Print CSV: each heap and its value
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+    /// Draw the values; they are then printed only with --csv or --json
+    #[arg(long, value_name = "FILE.svg")]
+    pub plot: Option<PlotFile>,
     #[command(flatten)]
     pub limits: LimitArgs,
 }
@@ -86,7 +97,7 @@ pub struct RuleArgs {
     /// The game
     #[arg(value_name = "GAME", ignore_case = true, help_heading = None)]
     pub kind: GameKind,
-    /// How many a move takes: 1..3, 1,3,4 or any; on a row also 1..2M; on heaps also squares
+    /// How many a move takes: 1..3, 1,3,4 or any; on a row also 1..2M; on heaps also squares or primes
     #[arg(long)]
     pub take: Option<String>,
     /// Row: where piles are taken [default: front]

@@ -2,21 +2,44 @@
 
 use std::io::Write;
 
-use minimax_core::Meter;
+use minimax_core::{Error, Meter};
 use serde_json::Value;
 use stone_games::{Family, GrundyValues, HeapRule, Period};
 
 use super::{args::GrundyArgs, heap::AnyHeapRule};
 use crate::{
+    coordinates::{Coordinate, Extent},
     failure::Failure,
     limits::{Limits, TimeoutScope},
     output::{Output, check_output_length},
-    text::{LINE_WIDTH, format_count},
+    plot::{GrundyPlot, Projection},
+    text::{LINE_WIDTH, format_count, truncate_text},
 };
 
-pub fn run_grundy(args: &GrundyArgs) -> Result<(), Failure> {
-    let limits = Limits::start_command(&args.limits, TimeoutScope::Command);
-    Output::run_buffered(&limits.progress, |output| print_values(args, &limits, output))
+/// Returns the exit status.
+pub fn run_grundy(args: &GrundyArgs) -> u8 {
+    Limits::run_command(&args.limits, TimeoutScope::Command, &|limits, output| {
+        print_values(args, limits, output)
+    })
+}
+
+fn draw_values(
+    args: &GrundyArgs,
+    values: &GrundyValues<&AnyHeapRule>,
+    meter: &mut Meter,
+) -> Result<String, Error> {
+    let extent = Extent(vec![Some((0, args.up_to.into()))]);
+    let projection =
+        Projection::new(&["heap".into()], &[0.into()], &extent, GrundyPlot::MAX_BIN_COUNT)?;
+    let mut plot = GrundyPlot::new(projection);
+    for (heap, value) in (0..).zip(values.iter()) {
+        plot.add_state(&[Coordinate::from(heap)], value);
+        meter.record_work(1, 0)?;
+    }
+    Ok(plot.draw_svg(&match &args.octal {
+        Some(code) => format!("octal {code}"),
+        None => format!("take {}", truncate_text(args.take.as_deref().unwrap_or_default(), 40)),
+    }))
 }
 
 fn print_values(args: &GrundyArgs, limits: &Limits, output: &mut Output) -> Result<(), Failure> {
@@ -25,15 +48,36 @@ fn print_values(args: &GrundyArgs, limits: &Limits, output: &mut Output) -> Resu
     let make_failure = |error| limits.make_failure(&job, error);
     let count = args.up_to.saturating_add(1);
     check_output_length(&job, count)?;
+    args.plot.iter().try_for_each(|file| file.check_access())?;
     let table =
         GrundyValues::up_to(&rule, args.up_to, &limits.create_budget()).map_err(make_failure)?;
     let (period, mut meter) =
         (table.period(), Meter::start(&limits.create_quiet_budget()).map_err(make_failure)?);
+    if let Some(file) = &args.plot {
+        file.save_svg(&draw_values(args, &table, &mut meter).map_err(make_failure)?)?;
+        if !args.csv && !args.json {
+            return Ok(writeln!(output, "Wrote {}.", file.0.display())?);
+        }
+    }
     let mut flush_text = |text: &mut Vec<u8>| {
         output.write_all(text)?;
         meter.record_work(0, text.drain(..).len() as u64).map_err(make_failure)
     };
     let (mut text, mut values) = (Vec::new(), table.iter());
+    if args.csv {
+        text.extend(b"heap,grundy\n");
+        let mut digits = itoa::Buffer::new();
+        for (heap, value) in (0_u64..).zip(values) {
+            for (number, separator) in [(heap, b','), (value, b'\n')] {
+                text.extend(digits.format(number).as_bytes());
+                text.push(separator);
+            }
+            if text.len() >= 1 << 16 {
+                flush_text(&mut text)?;
+            }
+        }
+        return flush_text(&mut text);
+    }
     if args.json {
         // A serializer would take longer than computing the values.
         // The empty heap has no move, so its value is 0.

@@ -1,7 +1,9 @@
 //! The notation of heap games.
 
 use minimax_core::{Budget, Bytes, Error, Turn, ZeroSumGame};
-use stone_games::{Counts, Family, GrundyValues, HeapGame, HeapMove, HeapRule, Octal, Squares};
+use stone_games::{
+    Counts, Family, GrundyValues, HeapGame, HeapMove, HeapRule, Octal, Primes, Squares,
+};
 
 use super::{dp_tables::format_heap_table, rules::parse_take};
 use crate::{
@@ -18,6 +20,7 @@ use crate::{
 pub enum AnyHeapRule {
     Counts(Counts),
     Squares,
+    Primes,
     Octal(Octal),
 }
 
@@ -25,6 +28,7 @@ impl AnyHeapRule {
     pub fn new(take: Option<&str>, octal: Option<&Octal>) -> Result<Self, Failure> {
         match (take, octal) {
             (Some(take), _) if take.trim().eq_ignore_ascii_case("squares") => Ok(Self::Squares),
+            (Some(take), _) if take.trim().eq_ignore_ascii_case("primes") => Ok(Self::Primes),
             (Some(take), _) => parse_take(take).map(Self::Counts),
             (None, Some(code)) => Ok(Self::Octal(code.clone())),
             (None, None) => Err(Failure::from_usage(
@@ -41,7 +45,8 @@ impl HeapRule for AnyHeapRule {
         match self {
             Self::Counts(counts) => Left(Left(counts.options(heap))),
             Self::Squares => Left(Right(Squares.options(heap))),
-            Self::Octal(code) => Right(code.options(heap)),
+            Self::Primes => Right(Left(Primes.options(heap))),
+            Self::Octal(code) => Right(Right(code.options(heap))),
         }
     }
 
@@ -49,7 +54,15 @@ impl HeapRule for AnyHeapRule {
         match self {
             Self::Counts(counts) => counts.family(),
             Self::Squares => Squares.family(),
+            Self::Primes => Primes.family(),
             Self::Octal(code) => code.family(),
+        }
+    }
+
+    fn can_take_whole(&self, heap: u64) -> bool {
+        match self {
+            Self::Primes => Primes.can_take_whole(heap),
+            _ => self.options(heap).any(|parts| parts == [0, 0]),
         }
     }
 }
@@ -168,7 +181,7 @@ impl Playable for PlayableHeaps {
     }
 
     fn format_job(&self) -> String {
-        let has_period = !matches!(self.game.get_rule(), AnyHeapRule::Squares);
+        let has_period = !matches!(self.game.get_rule().family(), Family::UnboundedSubtraction);
         let prefix = if has_period { "no period was proved, and " } else { "" };
         let largest = self.game.initial_state().last().copied().unwrap_or(0);
         format!("{prefix}computing Grundy values up to {}", format_count(largest))

@@ -32,7 +32,7 @@ pub fn run_stones(arguments: Vec<OsString>) -> u8 {
 }
 
 #[inline]
-fn run_subcommand(matches: &ArgMatches) -> Result<(), Failure> {
+fn run_subcommand(matches: &ArgMatches) -> Result<u8, Failure> {
     let run_game = || {
         let rule_args = extract_args(matches)?;
         let rules = Rules::from_args(&rule_args)?;
@@ -62,8 +62,8 @@ fn run_subcommand(matches: &ArgMatches) -> Result<(), Failure> {
         }
     };
     match ExtraAction::from_arg_matches(matches) {
-        Ok(ExtraAction::Grundy(args)) => grundy::run_grundy(&args),
-        Ok(ExtraAction::Completions { shell }) => print_completions(shell),
+        Ok(ExtraAction::Grundy(args)) => Ok(grundy::run_grundy(&args)),
+        Ok(ExtraAction::Completions { shell }) => print_completions(shell).map(|()| 0),
         Err(_) => run_game(),
     }
 }

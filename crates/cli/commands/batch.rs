@@ -94,7 +94,7 @@ pub fn print_batch(
 
 /// Advances the chunks of `window` in parallel. The first chunk always advances.
 fn solve_round(context: &Context, games: &Games, print_game: &Printer, window: &mut [Chunk]) {
-    let limits = context.source.limits.reserve_memory(games.get_allocated_bytes());
+    let limits = context.source.limits.reserve_memory(games.allocated_bytes());
     let max_buffered_bytes = (limits.get_available_bytes().0 / 16).min(MAX_BUFFERED_BYTES) as usize;
     // Half of the memory is left for the buffers and for the allocator's overhead.
     let share = limits.get_available_bytes().0 / 2 / rayon::current_num_threads() as u64;

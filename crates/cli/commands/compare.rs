@@ -90,7 +90,7 @@ pub fn run_compare(
             .flat_map(|comparison| &comparison.runs)
             .filter_map(|run| run.result.as_ref().err())
     };
-    let origin = context.source.limits.get_memory_origin();
+    let origin = context.source.limits.memory_origin();
     if !args.json && iter_errors().any(|error| matches!(error, Error::Memory { .. })) {
         writeln!(output, "Memory limit: {origin}.")?;
     }

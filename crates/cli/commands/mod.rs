@@ -20,17 +20,17 @@ use crate::{
     failure::Failure,
     input::Games,
     limits::{Limits, TimeoutScope},
-    output::Output,
     playable::{Builder, Playable},
     source::{InputShape, Source},
 };
 
-/// Runs the subcommand in `matches` on the games that `build` makes of the input.
+/// Runs the subcommand in `matches` on the games that `build` makes of the input. Returns the exit
+/// status, unless the arguments are invalid.
 pub fn run_action(
     matches: &ArgMatches,
     shape: &InputShape,
     build: &Builder,
-) -> Result<(), Failure> {
+) -> Result<u8, Failure> {
     let action = Action::from_arg_matches(matches).map_err(Failure::from_usage)?;
     let args: GameArgs = extract_args(matches)?;
     let scope = match action {
@@ -38,16 +38,17 @@ pub fn run_action(
         Action::Compare(_) | Action::Play(_) => TimeoutScope::Call,
         _ => TimeoutScope::Command,
     };
-    let limits = Limits::start_command(&args.limits, scope);
-    let context = Context { source: Source { args: &args, shape, limits: &limits }, build };
-    Output::run_buffered(&limits.progress, |output| match &action {
-        Action::Solve(args) => solve::run_solve(args, &context, output),
-        Action::Compare(args) => compare::run_compare(args, &context, output),
-        Action::Explain(args) => explain::run_explain(args, &context, output),
-        Action::Table(args) => table::run_table(args, &context, output),
-        Action::Play(args) => play::run_play(args, &context, output),
-        Action::Check(args) => check::run_check(args, &context, output),
-    })
+    Ok(Limits::run_command(&args.limits, scope, &|limits, output| {
+        let context = Context { source: Source { args: &args, shape, limits }, build };
+        match &action {
+            Action::Solve(args) => solve::run_solve(args, &context, output),
+            Action::Compare(args) => compare::run_compare(args, &context, output),
+            Action::Explain(args) => explain::run_explain(args, &context, output),
+            Action::Table(args) => table::run_table(args, &context, output),
+            Action::Play(args) => play::run_play(args, &context, output),
+            Action::Check(args) => check::run_check(args, &context, output),
+        }
+    }))
 }
 
 /// The input of a subcommand, and how to build games from it.
@@ -72,7 +73,7 @@ impl Context<'_, '_> {
         let is_batch = games.len() > 1;
         let copy_count = self.source.shape.copy_count + usize::from(is_batch);
         let copy_bytes = Bytes::of::<i64>(games.get_numbers(index).len() * copy_count);
-        let limits = self.source.limits.reserve_memory(games.get_allocated_bytes());
+        let limits = self.source.limits.reserve_memory(games.allocated_bytes());
         limits
             .check_memory(copy_bytes)
             .map_err(|error| limits.make_failure("the input", error))

@@ -26,7 +26,7 @@ pub fn run_solve(args: &SolveArgs, context: &Context, output: &mut Output) -> Re
     if is_batch && context.source.shape.shares_rules {
         let (empty_game, limits) = (
             (context.build)(Vec::new())?,
-            context.source.limits.reserve_memory(games.get_allocated_bytes()),
+            context.source.limits.reserve_memory(games.allocated_bytes()),
         );
         let task = Task::new(&*empty_game, engine_name, &[], &limits)?;
         // Searches have few states in common, and gain more from running in parallel.

@@ -28,12 +28,16 @@ pub fn run_table(args: &TableArgs, context: &Context, output: &mut Output) -> Re
 
 fn print_table(args: &TableArgs, task: &Task, output: &mut Output) -> Result<(), Failure> {
     let make_failure = |error| task.make_failure(error);
-    if let Some(list) = task.playable.list_table_states() {
+    let mut start = task.state().clone();
+    if let Some(mut list) = task.playable.list_table_states() {
         check_output_length(&format!("a table for {}", task.playable.format_title()), list.count)?;
+        // Each listed state is solved when its row is read, so printing can start at once. A plot
+        // starts from the largest state, which refuses a job that cannot fit.
+        start = list.states.next().filter(|_| args.plot.is_none()).unwrap_or(start);
     }
     let budget = task.limits.create_budget();
     let budget = if task.is_search() { budget.keep_table() } else { budget };
-    let mut solution = task.solve_from(task.state(), &budget)?;
+    let mut solution = task.solve_from(&start, &budget)?;
     let options = TableOptions { is_losing_only: args.losing, has_grundy_values: args.grundy };
     let budget = task.limits.create_quiet_budget();
     let mut table = Table::new(task.playable, &mut solution, options, budget, args.plot.is_some())

@@ -24,7 +24,8 @@ fn visit_fields(text: &str, name: &str, is_outermost: bool, visit: &mut dyn FnMu
     let Some(body) = body else { return visit(name, text) };
     for item in split_items(body).filter(|item| !item.is_empty()) {
         let field = item.split_once(if text.ends_with('}') { ": " } else { "=" });
-        let field = field.filter(|(name, _)| is_identifier(name));
+        let is_tuple = text.starts_with(['(', '[']);
+        let field = field.filter(|(name, _)| !is_tuple && !name.is_empty() && is_identifier(name));
         let (name, item) = field.unwrap_or((name, item));
         visit_fields(item, name, false, visit);
     }

@@ -84,7 +84,7 @@ impl Games {
         self.spans.len()
     }
 
-    pub fn get_allocated_bytes(&self) -> Bytes {
+    pub fn allocated_bytes(&self) -> Bytes {
         Bytes::of::<i64>(self.numbers.len()) + Bytes::of::<Range<usize>>(self.spans.len())
     }
 
@@ -181,7 +181,7 @@ pub fn read_games(source: impl Read, options: ReadOptions, meter: Meter) -> Resu
             lists.read_line(&mut scanner)?;
         }
     }
-    let spans = match rows.get_first_offset() {
+    let spans = match rows.first_offset() {
         Some(offset) => {
             lists.require_absence(&scanner, offset)?;
             rows.split_games(&mut scanner, has_header, options)?

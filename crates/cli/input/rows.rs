@@ -53,7 +53,7 @@ impl Rows {
         Ok(true)
     }
 
-    pub fn get_first_offset(&self) -> Option<usize> {
+    pub fn first_offset(&self) -> Option<usize> {
         self.runs.first().map(|run| run.offset)
     }
 

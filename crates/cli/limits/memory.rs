@@ -101,12 +101,12 @@ impl MemoryMonitor {
     }
 
     /// The limit that leaves the engines least.
-    pub fn get_binding_limit(&self) -> &MemoryLimit {
+    pub fn binding_limit(&self) -> &MemoryLimit {
         &self.limits[0]
     }
 
     /// The limit for which [`is_exceeded`](Self::is_exceeded) last held.
-    pub fn get_exceeded_limit(&self) -> &MemoryLimit {
+    pub fn exceeded_limit(&self) -> &MemoryLimit {
         &self.limits[self.exceeded_index.load(Relaxed)]
     }
 

@@ -16,7 +16,7 @@ use minimax_core::{Budget, Bytes, Error};
 
 use self::memory::MemoryMonitor;
 pub use self::system::{measure_resident_memory, query_default_memory_limit};
-use crate::{args::LimitArgs, failure::Failure, progress::ProgressDisplay};
+use crate::{args::LimitArgs, failure::Failure, output::Output, progress::ProgressDisplay};
 
 /// What the timeout applies to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,33 +36,36 @@ pub struct Limits {
     deadline: Duration,
     start_time: Instant,
     pub progress: ProgressDisplay,
-    _timer: Option<timer::Timer>,
 }
 
 impl Limits {
-    /// Starts the thread pool and the timeout.
-    pub fn start_command(args: &LimitArgs, scope: TimeoutScope) -> Self {
+    /// Runs `job` with the thread pool, the timeout and buffered output. Returns the exit status.
+    pub fn run_command(
+        args: &LimitArgs,
+        scope: TimeoutScope,
+        job: &dyn Fn(&Self, &mut Output) -> Result<(), Failure>,
+    ) -> u8 {
         let max_memory = args.max_memory.map(|size| size.as_u64());
         let monitor = MemoryMonitor::new(max_memory, threads::get_requested_count(args.threads));
         let (timeout, deadline) = match scope {
             TimeoutScope::Command => (args.timeout, args.timeout),
             TimeoutScope::Call => (args.timeout, None),
         };
-        let mut limits = Self {
+        let limits = Self {
             monitor: Arc::new(monitor),
             reserved: Bytes(0),
             timeout,
             deadline: deadline.unwrap_or(Duration::MAX),
             start_time: Instant::now(),
             progress: ProgressDisplay::new(),
-            _timer: None,
         };
-        if let Some(timeout) = deadline {
-            let failure = limits.make_failure("the command", Error::Time(timeout));
-            limits._timer = Some(timer::start_timer(timeout, failure));
-        }
+        // It outlives the error message, as standard error may be blocked.
+        let _timer = deadline.map(|timeout| {
+            timer::start_timer(timeout, limits.make_failure("the command", Error::Time(timeout)))
+        });
         threads::start_pool(limits.monitor.thread_count);
-        limits
+        Output::run_buffered(&limits.progress, |output| job(&limits, output))
+            .map_or_else(Failure::report_error, |()| 0)
     }
 
     /// The limits that remain once `bytes` more are in use.
@@ -72,12 +75,12 @@ impl Limits {
 
     /// The memory that remains for the engines.
     pub fn get_available_bytes(&self) -> Bytes {
-        Bytes(self.monitor.get_binding_limit().usable_bytes.saturating_sub(self.reserved.0))
+        Bytes(self.monitor.binding_limit().usable_bytes.saturating_sub(self.reserved.0))
     }
 
     /// What sets the memory limit, such as `ulimit -v`.
-    pub fn get_memory_origin(&self) -> &'static str {
-        self.monitor.get_binding_limit().origin
+    pub fn memory_origin(&self) -> &'static str {
+        self.monitor.binding_limit().origin
     }
 
     /// A budget without the timeout of each solve, which does not apply to the input.
@@ -132,7 +135,7 @@ impl Limits {
                 (Error::Time(self.deadline), "--timeout")
             }
             Error::Cancelled => {
-                let limit = self.monitor.get_exceeded_limit();
+                let limit = self.monitor.exceeded_limit();
                 (
                     Error::Memory { needed: Bytes(limit.bytes), limit: Bytes(limit.bytes) },
                     limit.origin,
@@ -140,7 +143,7 @@ impl Limits {
             }
             Error::Memory { needed, limit } => {
                 let (binding, available) =
-                    (self.monitor.get_binding_limit(), self.get_available_bytes());
+                    (self.monitor.binding_limit(), self.get_available_bytes());
                 if needed <= available && binding.origin.contains("--max-memory") {
                     return (Error::Memory { needed, limit }, "the system refused an allocation");
                 }

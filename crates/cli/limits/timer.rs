@@ -12,7 +12,7 @@ use crate::failure::Failure;
 /// How long the command has to stop by itself, and then how long the message has to be written.
 const GRACE_PERIOD: Duration = Duration::from_millis(400);
 
-/// The timer is cancelled when this and its clones are dropped, as a host process may continue.
+/// The timer is cancelled when this is dropped, as a host process may continue.
 pub type Timer = mpsc::Sender<()>;
 
 /// Exits with `failure`, which is a reached limit, if the timer still runs after `timeout`.

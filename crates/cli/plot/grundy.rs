@@ -33,6 +33,8 @@ pub struct GrundyPlot {
 }
 
 impl GrundyPlot {
+    pub const MAX_BIN_COUNT: u128 = ValuePlot::MAX_BIN_COUNT;
+
     pub fn new(mut projection: Projection) -> Self {
         if projection.y_axis.is_none() {
             projection.x_axis.bin_size = projection.x_axis.span / SCATTER_WIDTH + 1;
@@ -84,7 +86,7 @@ impl GrundyPlot {
             get_color,
             ["0".into(), format_count(max_mean.round() as u64)],
         );
-        let max_size = 3.0 * ValuePlot::MAX_BIN_COUNT as f64;
+        let max_size = 3.0 * Self::MAX_BIN_COUNT as f64;
         draw_heat_map(title, &self.projection, &[panel], &legend, max_size)
     }
 

@@ -95,7 +95,7 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     fn new(projection: &'a Projection, max_size: f64) -> Self {
-        let (column_count, row_count) = projection.get_shape();
+        let (column_count, row_count) = projection.shape();
         let [cell_width, cell_height] = [column_count, row_count]
             .map(|count| (max_size / count as f64).floor().min(MAX_CELL_SIZE));
         let (width, height) = (cell_width * column_count as f64, cell_height * row_count as f64);
@@ -104,7 +104,7 @@ impl<'a> Frame<'a> {
 
     /// A frame of exactly `width` by `height` pixels.
     pub fn stretch(projection: &'a Projection, width: f64, height: f64) -> Self {
-        let (column_count, row_count) = projection.get_shape();
+        let (column_count, row_count) = projection.shape();
         let (cell_width, cell_height) = (width / column_count as f64, height / row_count as f64);
         Self { projection, cell_width, cell_height, width, height }
     }
@@ -112,7 +112,7 @@ impl<'a> Frame<'a> {
     fn draw_cells(&self, cells: &[Option<Cell>]) -> Group {
         let get_color = |cell: &Option<Cell>| cell.as_ref().map(|cell| cell.color.as_tuple());
         let mut paths = BTreeMap::<_, String>::new();
-        for (row, cells) in cells.chunks(self.projection.get_shape().0).rev().enumerate() {
+        for (row, cells) in cells.chunks(self.projection.shape().0).rev().enumerate() {
             let mut column = 0;
             for run in cells.chunk_by(|left, right| get_color(left) == get_color(right)) {
                 if let Some(color) = get_color(&run[0]) {
@@ -145,7 +145,7 @@ impl<'a> Frame<'a> {
 
     fn draw_labels(&self, cells: &[Option<Cell>], font_size: f64) -> Group {
         let (mut group, column_count) =
-            (Group::new().set("font-size", font_size), self.projection.get_shape().0);
+            (Group::new().set("font-size", font_size), self.projection.shape().0);
         for (index, cell) in cells.iter().enumerate() {
             let Some(Cell { color, label: Some(label) }) = cell else { continue };
             let x = ((index % column_count) as f64 + 0.5) * self.cell_width;

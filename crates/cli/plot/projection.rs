@@ -22,12 +22,12 @@ impl Axis {
         Self { coordinate_index: 0, name: name.into(), min: 0, span, bin_size }
     }
 
-    pub fn get_bin_count(&self) -> usize {
+    pub fn bin_count(&self) -> usize {
         (self.span / self.bin_size) as usize + 1
     }
 
     fn find_bin(&self, coordinates: &[Coordinate]) -> Option<usize> {
-        let offset = coordinates[self.coordinate_index].get_integer()?.abs_diff(self.min);
+        let offset = coordinates[self.coordinate_index].as_integer()?.abs_diff(self.min);
         Some((offset / self.bin_size) as usize)
     }
 }
@@ -71,12 +71,12 @@ impl Projection {
     }
 
     /// The numbers of columns and of rows.
-    pub fn get_shape(&self) -> (usize, usize) {
-        (self.x_axis.get_bin_count(), self.y_axis.as_ref().map_or(1, Axis::get_bin_count))
+    pub fn shape(&self) -> (usize, usize) {
+        (self.x_axis.bin_count(), self.y_axis.as_ref().map_or(1, Axis::bin_count))
     }
 
     pub fn create_bins<T: Clone + Default>(&self) -> Vec<T> {
-        let (column_count, row_count) = self.get_shape();
+        let (column_count, row_count) = self.shape();
         vec![T::default(); column_count * row_count]
     }
 
@@ -84,7 +84,7 @@ impl Projection {
     pub fn find_bin(&self, coordinates: &[Coordinate]) -> Option<usize> {
         self.slice.iter().all(|(index, _, value)| coordinates[*index] == *value).then_some(())?;
         let row = self.y_axis.as_ref().map_or(Some(0), |axis| axis.find_bin(coordinates))?;
-        Some(row * self.x_axis.get_bin_count() + self.x_axis.find_bin(coordinates)?)
+        Some(row * self.x_axis.bin_count() + self.x_axis.find_bin(coordinates)?)
     }
 
     fn iter_axes(&self) -> impl Iterator<Item = &Axis> {

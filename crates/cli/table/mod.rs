@@ -63,9 +63,10 @@ impl<'a, 'g, 'r> Table<'a, 'g, 'r> {
         if options.has_grundy_values && playable.is_scored() {
             refuse_scores(solution)?;
         }
-        let start_state = playable
-            .list_table_states()
-            .map_or_else(|| solution.start().clone(), |list| list.start);
+        let listed_start = playable.list_table_states().map(|list| list.start);
+        // Listed states are in order already.
+        let max_sorted_count = if listed_start.is_some() { 0 } else { MAX_SORTED_ROWS };
+        let start_state = listed_start.unwrap_or_else(|| solution.start().clone());
         let mut start = Vec::new();
         let mut is_regular =
             playable.write_coordinates(&start_state, &mut start) && !start.is_empty();
@@ -88,9 +89,9 @@ impl<'a, 'g, 'r> Table<'a, 'g, 'r> {
             is_regular = is_regular && playable.write_coordinates(state, &mut coordinates);
             extent.include_point(&coordinates);
             row_count += 1;
-            row_count <= MAX_SORTED_ROWS || reads_all_rows && is_regular
+            row_count <= max_sorted_count || reads_all_rows && is_regular
         })?;
-        (table.is_regular, table.is_sorted) = (is_regular, row_count <= MAX_SORTED_ROWS);
+        (table.is_regular, table.is_sorted) = (is_regular, row_count <= max_sorted_count);
         if is_regular {
             table.extent = extent;
         } else {
@@ -203,9 +204,8 @@ impl<'a, 'g, 'r> Table<'a, 'g, 'r> {
     }
 }
 
-/// A game that declares no bounds may have Grundy values, unless an ending is worth more than 1.
+/// A game that declares no bounds may have Grundy values, unless a state is worth more than 1.
 fn refuse_scores(solution: &mut Solution<AnyGame>) -> Result<(), Error> {
-    drop(solution.iter_measure::<Grundy>()?);
     match solution.iter_values()?.find(|(_, value)| value.unsigned_abs() > 1) {
         Some((state, value)) => Err(Error::Unfit(format!(
             "Grundy values need a game without scores, but {state:?} has the value {value}"

@@ -30,6 +30,9 @@ fn a_comparison_reports_a_stopped_engine_and_continues() {
         get_answer("compare iii --random 20000 --max-memory 300KB --engine memoized,sweep");
     assert_eq!(answer["agree"], true);
     assert!(answer["engines"][0]["stopped"].as_str().unwrap().contains("memory"));
+    assert!(
+        answer["engines"][0]["moves"].is_u64() && answer["engines"][0].get("fraction").is_some()
+    );
     assert_eq!(answer["engines"][1]["states"], 20_001);
 }
 
@@ -60,6 +63,14 @@ fn the_timeout_of_each_engine_does_not_apply_to_the_input() {
 fn a_comparison_counts_the_games_that_no_engine_finished() {
     let output = run_stones("compare ii --sizes 10,30000 --engine memoized --max-memory 50M", "");
     output.assert_failure(3, "no engine finished 1 of the 2 games");
+}
+
+#[test]
+fn an_engine_stopped_by_the_shared_time_reports_its_progress() {
+    let answer = get_answer("compare heap --take any 90 91 92 93 94 95 --engine memoized,grundy");
+    let stopped = &answer["engines"][0];
+    assert!(stopped["stopped"].is_string() && stopped["moves"].as_u64() > Some(0), "{answer}");
+    assert_eq!(answer["agree"], true);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The `stones` command and `run_cli`, as a user runs them.
 
+mod embed;
+mod grundy;
 mod limits;
 mod output;
 mod process;

@@ -7,14 +7,18 @@ mod process;
 use std::{
     env, fmt,
     process::{Command, ExitCode},
-    sync::atomic::{AtomicU32, Ordering},
+    sync::{
+        RwLock,
+        atomic::{AtomicU32, Ordering},
+    },
+    thread,
 };
 
 use libtest_mimic::{Arguments, Trial};
 use minimax_core::{ClosureGame, ImpartialGame, RangeGame, ScoredMove};
 use process::{ProcessOutput, list_svg_texts, run_command};
 use serde_json::{Value, json};
-use stones::{run_cli, run_cli_with_move_names};
+use stones::{embed, run_cli, run_cli_with_move_names};
 
 const GAME_VARIABLE: &str = "RUN_CLI_TEST_GAME";
 const MARKUP: &str = "=1+2,\"<b>&\\N";
@@ -93,6 +97,31 @@ fn run_game(name: &str) -> ExitCode {
                 heap.checked_sub(1 + CALL_COUNT.fetch_add(1, Ordering::Relaxed) % 7)
             })
         }),
+        // Take 1 or 2 stones. The game borrows local data, and its lock guard is not `Send`.
+        "borrowed" => {
+            let takes = RwLock::new([1, 2]);
+            run_cli(|[heap]: [u32; 1]| {
+                let takes = takes.read().unwrap();
+                ClosureGame::from_scored_moves(heap, move |heap: u32| {
+                    (*takes)
+                        .into_iter()
+                        .filter_map(move |take| Some((heap.checked_sub(take)?, 0, false)))
+                })
+                .with_terminal_payoff(|_| -5)
+            })
+        }
+        // Take 1 stone.
+        "embedded" => {
+            let main_thread = thread::current().id();
+            let status = embed::run_command(env::args_os().collect(), Some(1), &|numbers| {
+                assert_eq!(thread::current().id(), main_thread);
+                let heap = u32::try_from(numbers[0]).map_err(|_| "negative heap")?;
+                let game = ClosureGame::from_normal_play(heap, |heap: u32| heap.checked_sub(1));
+                Ok((embed::AnyGame::from_owned(game), vec!["stones".into()]))
+            });
+            println!("returned {status}");
+            ExitCode::SUCCESS
+        }
         _ => unreachable!("no game is named {name}"),
     }
 }
@@ -238,6 +267,48 @@ fn the_text_of_a_game_stays_text() {
     );
 }
 
+fn a_game_may_borrow_data_and_need_not_be_send() {
+    assert_eq!(get_answer("borrowed", "solve 4")["margin"], 5);
+}
+
+fn an_embedded_command_returns_its_status() {
+    assert_output_contains(
+        "embedded",
+        "table 1 --csv",
+        "",
+        &["stones,value\n0,-1\n1,1\nreturned 0"],
+    );
+    let input = "1\n2\n".repeat(100) + "-1";
+    for (args, expected_output, expected_error) in [
+        (
+            "solve --format lines",
+            "200: Bob wins. Alice has no winning move.\nreturned 2\n",
+            "game 201: negative heap",
+        ),
+        ("solve --unknown", "returned 2\n", "--unknown"),
+    ] {
+        let output = run_own_command("embedded", args, &input);
+        assert!(
+            output.stdout.ends_with(expected_output) && output.stderr.contains(expected_error),
+            "{output:?}"
+        );
+    }
+}
+
+fn a_table_has_grundy_values_where_they_are_defined() {
+    assert_output_contains("wythoff", "table 3 3 --grundy --csv", "", &["\n3,3,1,6\n"]);
+    assert_output_contains("pairs", "table 5 3 --grundy --csv", "", &["\n5,3,1,6\n"]);
+    assert_output_contains("components", "table 5 --grundy --csv", "", &["[5],1,2\n"]);
+    for (name, reason) in [
+        ("extra_turns", "without scores"),
+        ("borrowed", "without scores"),
+        ("draws", "a loss for the mover"),
+        ("cycles", "without cycles"),
+    ] {
+        run_own_command(name, "table 3 --grundy", "").assert_failure(2, reason);
+    }
+}
+
 fn main() -> ExitCode {
     if let Ok(name) = env::var(GAME_VARIABLE) {
         return run_game(&name);
@@ -256,6 +327,9 @@ fn main() -> ExitCode {
         a_comparison_has_the_figures_of_every_engine,
         check_reports_a_flaw_with_status_1,
         the_text_of_a_game_stays_text,
+        a_game_may_borrow_data_and_need_not_be_send,
+        an_embedded_command_returns_its_status,
+        a_table_has_grundy_values_where_they_are_defined,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

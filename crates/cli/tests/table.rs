@@ -7,7 +7,7 @@ use crate::{
     process::{collect_answers, get_answer, list_svg_texts, run_stones},
 };
 
-const WYTHOFF: &str = "vector --move k,0 --move 0,k --move k,k";
+pub const WYTHOFF: &str = "vector --move k,0 --move 0,k --move k,k";
 
 #[test]
 fn csv_has_a_header_and_every_state() {

@@ -50,7 +50,8 @@ mod vector;
 pub use counts::Counts;
 pub use error::SetupError;
 pub use heap::{
-    Family, GrundyValues, HeapGame, HeapMove, HeapRule, Octal, Period, SpragueGrundy, Squares,
+    Family, GrundyValues, HeapGame, HeapMove, HeapRule, Octal, Period, Primes, SpragueGrundy,
+    Squares,
 };
 pub use minimax_core;
 pub use piles::{Piles, random_piles};

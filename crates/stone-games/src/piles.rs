@@ -70,7 +70,7 @@ impl Piles {
     /// The sum of the piles in `range`, in constant time. Past the end of the row there are none.
     #[inline]
     pub fn sum(&self, range: Range<usize>) -> Score {
-        let sums = self.get_suffix_sums();
+        let sums = self.suffix_sums();
         let get_sum = |pile: usize| sums.get(pile).copied().unwrap_or(0);
         get_sum(range.start) - get_sum(range.end)
     }
@@ -82,12 +82,12 @@ impl Piles {
     }
 
     #[inline]
-    pub(crate) fn get_suffix_sums(&self) -> &[Score] {
+    pub(crate) fn suffix_sums(&self) -> &[Score] {
         &self.suffix_sums
     }
 
     /// The sum of the absolute values.
-    pub(crate) fn get_magnitude(&self) -> u64 {
+    pub(crate) fn magnitude(&self) -> u64 {
         self.magnitude
     }
 }

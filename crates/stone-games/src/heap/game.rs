@@ -132,10 +132,7 @@ impl<R: HeapRule> ZeroSumGame for HeapGame<R> {
                 Family::Octal(code) => take.is_some_and(|take| code.allows_move(take, part_count)),
                 // A count is in the set if it can take a whole heap of that size.
                 Family::UnboundedSubtraction => {
-                    a == 0
-                        && take.is_some_and(|take| {
-                            self.rule.options(take).any(|parts| parts == [0, 0])
-                        })
+                    a == 0 && take.is_some_and(|take| self.rule.can_take_whole(take))
                 }
                 Family::Other => {
                     self.rule.options(heap).any(|parts| HeapMove::new(heap, parts) == mv)

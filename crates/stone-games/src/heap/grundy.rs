@@ -51,7 +51,7 @@ impl<R: HeapRule> GrundyValues<R> {
     }
 
     #[inline]
-    pub(super) fn get_formula(&self) -> Option<Formula> {
+    pub(super) fn formula(&self) -> Option<Formula> {
         match self.rule.family() {
             Family::Subtraction(counts) if counts.is_range() => Some(Formula {
                 min_take: counts.get_min(),
@@ -64,7 +64,7 @@ impl<R: HeapRule> GrundyValues<R> {
     /// The period, if the values up to the last heap prove one. Only subtraction and octal games have
     /// the theorems for that: a repetition that is only observed is never reported.
     pub fn period(&self) -> Option<Period> {
-        let Some(Formula { period, .. }) = self.get_formula() else { return self.table.period };
+        let Some(Formula { period, .. }) = self.formula() else { return self.table.period };
         let period = Period { preperiod: 0, period: period.try_into().ok()? };
         period.is_proved(self.rule.family(), self.last_heap).then_some(period)
     }
@@ -72,7 +72,7 @@ impl<R: HeapRule> GrundyValues<R> {
     /// The value of `heap`, or `None` if it is above the last heap and no period is known.
     #[inline]
     pub fn get(&self, heap: u64) -> Option<u64> {
-        match self.get_formula() {
+        match self.formula() {
             Some(Formula { min_take, period }) => {
                 Some(u64::try_from(period).map_or(heap, |period| heap % period) / min_take)
             }

@@ -29,6 +29,12 @@ pub trait HeapRule: Sync {
     fn family(&self) -> Family<'_> {
         Family::Other
     }
+
+    /// Whether one move can remove all of `heap`. Override it only where the options are too many
+    /// to scan.
+    fn can_take_whole(&self, heap: u64) -> bool {
+        self.options(heap).any(|parts| parts == [0, 0])
+    }
 }
 
 /// A kind of [`HeapRule`] for which theorems are known.
@@ -66,6 +72,10 @@ impl<R: HeapRule> HeapRule for &R {
 
     fn family(&self) -> Family<'_> {
         R::family(self)
+    }
+
+    fn can_take_whole(&self, heap: u64) -> bool {
+        R::can_take_whole(self, heap)
     }
 }
 

@@ -39,11 +39,11 @@ impl HeapSum {
     }
 
     /// The Grundy value, adjusted so that it is 0 exactly if the mover loses.
-    pub(super) fn get_effective_value(self) -> u64 {
+    pub(super) fn effective_value(self) -> u64 {
         self.xor ^ u64::from(self.is_parity_flipped())
     }
 
     pub(super) fn is_losing(self) -> bool {
-        self.get_effective_value() == 0
+        self.effective_value() == 0
     }
 }

@@ -33,17 +33,12 @@ impl<R: HeapRule> GrundyValues<R> {
     ) -> impl Iterator<Item = HeapMove> + use<'_, R, I> {
         let components =
             sizes.into_iter().filter_map(|heap| self.get(heap).map(|value| ((heap, value), value)));
-        find_winning_moves(
-            sum.get_effective_value(),
-            components,
-            move |(heap, value), target_value| {
-                // A misère move that leaves only values of 0 and 1 needs the other parity.
-                let is_flipped =
-                    sum.remove_value(value).is_parity_flipped() != sum.is_parity_flipped();
-                let target_value = target_value ^ u64::from(is_flipped);
-                self.find_options(heap, target_value).map(move |parts| HeapMove::new(heap, parts))
-            },
-        )
+        find_winning_moves(sum.effective_value(), components, move |(heap, value), target_value| {
+            // A misère move that leaves only values of 0 and 1 needs the other parity.
+            let is_flipped = sum.remove_value(value).is_parity_flipped() != sum.is_parity_flipped();
+            let target_value = target_value ^ u64::from(is_flipped);
+            self.find_options(heap, target_value).map(move |parts| HeapMove::new(heap, parts))
+        })
     }
 
     /// The options of `heap` that have `target_value`, in the rule's order.
@@ -53,7 +48,7 @@ impl<R: HeapRule> GrundyValues<R> {
         target_value: u64,
     ) -> Box<dyn Iterator<Item = [u64; 2]> + '_> {
         let has_target_value = move |parts: &[u64; 2]| self.of(parts) == Some(target_value);
-        match (self.rule.family(), self.get_formula(), self.period()) {
+        match (self.rule.family(), self.formula(), self.period()) {
             (Family::Subtraction(counts), Some(Formula { min_take, period }), _) => {
                 // The options span less than a period, so they overlap at most two runs of a value.
                 let start = u128::from(heap.saturating_sub(counts.get_max()));

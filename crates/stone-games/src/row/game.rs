@@ -26,7 +26,7 @@ impl RowGame {
         piles: impl TryInto<Piles, Error: Into<SetupError>>,
     ) -> Result<Self, SetupError> {
         let piles = piles.try_into().map_err(Into::into)?;
-        let max_total = u128::from(piles.get_magnitude()) * piles.len() as u128;
+        let max_total = u128::from(piles.magnitude()) * piles.len() as u128;
         if rules.scoring == Scoring::Rest && max_total >= 1 << 63 {
             return Err(SetupError::RestOverflows);
         }

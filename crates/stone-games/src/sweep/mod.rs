@@ -67,7 +67,7 @@ impl Sweep {
         rules: RowRules,
     ) -> Box<PositionSolver> {
         // A cell is at most twice the sum of the absolute values.
-        if piles.get_magnitude() < 1 << 30 {
+        if piles.magnitude() < 1 << 30 {
             Box::new(SweepSolver::<i32>::new(piles.clone(), rules, self.tuning))
         } else {
             Box::new(SweepSolver::<i64>::new(piles.clone(), rules, self.tuning))

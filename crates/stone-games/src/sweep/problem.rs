@@ -58,7 +58,7 @@ impl Problem {
     }
 
     /// The minimum and the maximum count, each limited to one more than the number of piles.
-    pub(super) fn get_take_range(&self) -> (usize, usize) {
+    pub(super) fn take_range(&self) -> (usize, usize) {
         let limit_count = |count: u64| count.min(self.pile_count as u64 + 1) as usize;
         (limit_count(self.rules.counts.get_min()), limit_count(self.rules.counts.get_max()))
     }
@@ -119,17 +119,17 @@ impl Problem {
     }
 
     /// The sum of the piles from each one to the end of the row. Differences give S.
-    pub(super) fn get_sums(&self) -> &[Score] {
-        &self.piles.get_suffix_sums()[self.root.start..=self.root.end]
+    pub(super) fn sums(&self) -> &[Score] {
+        &self.piles.suffix_sums()[self.root.start..=self.root.end]
     }
 
     /// c in the recurrence.
-    pub(super) fn get_weight(&self) -> Score {
+    pub(super) fn weight(&self) -> Score {
         if self.rules.scoring == Scoring::Taken { 2 } else { -1 }
     }
 
     /// A cell is the margin plus this many times S.
-    pub(super) fn get_bias(&self) -> Score {
+    pub(super) fn bias(&self) -> Score {
         if self.rules.scoring == Scoring::Taken { 1 } else { -1 }
     }
 
@@ -138,13 +138,13 @@ impl Problem {
         &self,
         start: usize,
     ) -> impl DoubleEndedIterator<Item = T> {
-        let weight = self.get_weight();
-        self.get_sums()[start..].iter().map(move |sum| T::from_score(weight * sum))
+        let weight = self.weight();
+        self.sums()[start..].iter().map(move |sum| T::from_score(weight * sum))
     }
 
     /// c·S for each row of a game that takes from the front.
     pub(super) fn iter_front_gains<T: Cell>(&self) -> impl Iterator<Item = T> {
-        let last_sum = T::from_score(self.get_weight() * self.get_sums()[self.pile_count]);
+        let last_sum = T::from_score(self.weight() * self.sums()[self.pile_count]);
         self.iter_weighted_sums::<T>(0).rev().map(move |sum| sum.subtract_cell(last_sum))
     }
 }

@@ -98,7 +98,7 @@ impl<T: Cell> RetainedCells<T> {
             _ => (cell + 1 == problem.get_width(row)).then_some(1)?,
         };
         let cell: Score = self.cells[self.find_offset(problem, column, row)? + index].into();
-        Some(cell - problem.get_bias() * problem.piles.sum(position.start..position.end))
+        Some(cell - problem.bias() * problem.piles.sum(position.start..position.end))
     }
 
     /// Whether `position` and all its successors are retained.

@@ -27,10 +27,10 @@ pub(super) fn run_sieve(
     table: &mut LosingTable,
     meter: &mut Meter,
 ) -> Result<(), Error> {
-    let chunk_count = Row::count_chunks(table.get_row_length());
+    let chunk_count = Row::count_chunks(table.row_length());
     let mut working_bytes = Bytes::of::<Chunk>(chunk_count + 1);
     meter.set_table_bytes(working_bytes)?;
-    let (mut row, mut lines) = (Row::new(table.get_row_length(), meter)?, Vec::new());
+    let (mut row, mut lines) = (Row::new(table.row_length(), meter)?, Vec::new());
     for &rule in rules.iter().filter(|rule| table.max_state.dominates(&rule.step)) {
         match table.locate_state(&rule.step) {
             (0, column_step) => row.add_move(column_step, rule.is_ray),
@@ -39,7 +39,7 @@ pub(super) fn run_sieve(
     }
     let sieve = RowSieve { row, lines, is_misere, working_bytes };
     dispatch!(Level::new(), simd => solve_rows(simd, sieve, table, meter))?;
-    meter.set_table_bytes(table.get_bytes())
+    meter.set_table_bytes(table.bytes())
 }
 
 struct RowSieve {
@@ -57,9 +57,9 @@ fn solve_rows<S: Simd>(
     meter: &mut Meter,
 ) -> Result<(), Error> {
     let (word_count, row_count) = (table.count_row_words(), table.count_rows());
-    let chunk_count = Row::count_chunks(table.get_row_length());
+    let chunk_count = Row::count_chunks(table.row_length());
     let has_unit_ray = row.has_unit_ray();
-    let mut last_state = table.get_first_row_end();
+    let mut last_state = table.first_row_end();
     for row_index in 0..row_count {
         let winning = &mut row.winning[..chunk_count];
         winning.fill(Chunk::default());
@@ -95,7 +95,7 @@ fn solve_rows<S: Simd>(
         }
         table.advance_row(&mut last_state);
         meter.report_progress(row_index as u64, row_count as u64);
-        meter.record_work(table.get_row_length() as u64, (word_count * lines.len()) as u64)?;
+        meter.record_work(table.row_length() as u64, (word_count * lines.len()) as u64)?;
     }
     Ok(())
 }

@@ -28,18 +28,18 @@ impl LosingTable {
     }
 
     #[inline]
-    fn get_column_axis(&self) -> usize {
+    fn column_axis(&self) -> usize {
         self.max_state.len() - 1
     }
 
     #[inline]
-    pub(super) fn get_row_length(&self) -> usize {
-        self.max_state[self.get_column_axis()] as usize + 1
+    pub(super) fn row_length(&self) -> usize {
+        self.max_state[self.column_axis()] as usize + 1
     }
 
     #[inline]
     pub(super) fn count_row_words(&self) -> usize {
-        self.get_row_length().div_ceil(WORD_BITS)
+        self.row_length().div_ceil(WORD_BITS)
     }
 
     pub(super) fn count_rows(&self) -> usize {
@@ -50,14 +50,14 @@ impl LosingTable {
         self.words.iter().map(|(_, losing)| losing.count_ones() as usize).sum()
     }
 
-    pub(super) fn get_bytes(&self) -> Bytes {
+    pub(super) fn bytes(&self) -> Bytes {
         Bytes::of::<(usize, u64)>(self.words.capacity())
     }
 
     /// The row and the column of `state`.
     #[inline]
     pub(super) fn locate_state(&self, state: &Vector) -> (usize, usize) {
-        let column_axis = self.get_column_axis();
+        let column_axis = self.column_axis();
         let row =
             (0..column_axis).fold(0, |row, axis| row * (self.max_state[axis] + 1) + state[axis]);
         (row as usize, state[column_axis] as usize)
@@ -71,15 +71,15 @@ impl LosingTable {
     }
 
     /// The state in the last column of the first row.
-    pub(super) fn get_first_row_end(&self) -> Vector {
-        let column_axis = self.get_column_axis();
+    pub(super) fn first_row_end(&self) -> Vector {
+        let column_axis = self.column_axis();
         self.max_state.make_zero().replace_component(column_axis, self.max_state[column_axis])
     }
 
     /// Moves `state` to the same column of the next row.
     #[inline]
     pub(super) fn advance_row(&self, state: &mut Vector) {
-        state.increment_axes(self.get_column_axis(), &self.max_state);
+        state.increment_axes(self.column_axis(), &self.max_state);
     }
 
     /// Appends a nonzero word. `working_bytes` is the memory in use beside the table.
@@ -112,7 +112,7 @@ impl LosingTable {
 
     /// The losing states, in lexicographic order.
     pub(super) fn iter_losing_states(&self) -> impl Iterator<Item = Vector> {
-        let (word_count, column_axis) = (self.count_row_words(), self.get_column_axis());
+        let (word_count, column_axis) = (self.count_row_words(), self.column_axis());
         let (mut row_state, mut row_start) = (self.max_state.make_zero(), 0);
         let (mut words, mut index, mut losing) = (self.words.iter(), 0, 0);
         // This is several times faster than `flat_map` behind a `dyn Iterator`.

@@ -5,7 +5,8 @@ use std::time::Duration;
 use minimax_core::{Budget, Engine, Error, Grundy, Memoized, Traversal, ZeroSumGame, check};
 use proptest::{prelude::*, test_runner::TestCaseResult};
 use stone_games::{
-    Counts, GrundyValues, HeapGame, HeapMove, HeapRule, Octal, Period, SpragueGrundy, Squares,
+    Counts, GrundyValues, HeapGame, HeapMove, HeapRule, Octal, Period, Primes, SpragueGrundy,
+    Squares,
 };
 
 const LARGE_HEAP: u64 = 10_u64.pow(18);
@@ -191,6 +192,30 @@ fn each_octal_digit_allows_its_moves() {
     assert_eq!(list_options(".02", 6), [[0, 4]]);
     assert_eq!(list_options(".04", 6), [[1, 3], [2, 2]]);
     assert_eq!(list_options("4.3", 3), [[0, 2], [1, 2]]);
+}
+
+#[test]
+fn the_takes_of_primes_match_trial_division() {
+    let is_prime = |&number: &u64| {
+        number > 1 && (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
+    };
+    // The second heap has takes on both sides of the end of the sieve.
+    for heap in [2000, (1 << 20) + 1000] {
+        let takes = Primes.options(heap).map(|[_, rest]| heap - rest).take(303);
+        assert!(takes.eq((0..=heap).rev().filter(is_prime).take(303)));
+    }
+    assert!((0..2000).all(|heap| Primes.can_take_whole(heap) == is_prime(&heap)));
+    assert!(Primes.can_take_whole((1 << 61) - 1));
+    assert!(!Primes.can_take_whole(149_491 * 747_451 * 34_233_211));
+}
+
+#[test]
+fn primes_have_the_values_of_the_definition() {
+    let values = compute_values(Primes, 3000);
+    assert_eq!(values.get(67), Some(10));
+    assert!(values.iter().eq(compute_values(WithoutFamily(Primes), 3000).iter()));
+    assert_engines_match_search(Primes, &[4, 11]).unwrap();
+    assert_misere_rule_matches_search(Primes, &[9, 14]).unwrap();
 }
 
 #[test]

@@ -4,7 +4,7 @@ mod parity_mask;
 mod values;
 mod witnesses;
 
-use std::str::FromStr;
+use std::{fmt, str::FromStr};
 
 pub(super) use values::extend_values;
 
@@ -71,6 +71,14 @@ impl HeapRule for Octal {
 
     fn family(&self) -> Family<'_> {
         Family::Octal(self)
+    }
+}
+
+/// The code, without trailing zeros.
+impl fmt::Display for Octal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.digits[0], self.digits.get(1).unwrap_or(&0))?;
+        self.digits.iter().skip(2).try_for_each(|digit| write!(f, "{digit}"))
     }
 }
 

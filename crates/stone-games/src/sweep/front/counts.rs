@@ -13,7 +13,7 @@ use crate::sweep::{
 };
 
 pub(in crate::sweep) fn count_cells(problem: &Problem) -> usize {
-    let ((min_take, max_take), counts) = (problem.get_take_range(), &problem.rules.counts);
+    let ((min_take, max_take), counts) = (problem.take_range(), &problem.rules.counts);
     if counts.is_range() {
         min_take.next_power_of_two() + max_take
     } else {
@@ -27,9 +27,9 @@ pub(in crate::sweep) fn sweep_cells<T: Cell>(
     meter: &mut Meter,
 ) -> Result<(), Error> {
     let counts = &problem.rules.counts;
-    match problem.get_take_range() {
+    match problem.take_range() {
         _ if !counts.is_range() => {
-            let mut history = RingBuffer::new(problem.get_take_range().1, meter)?;
+            let mut history = RingBuffer::new(problem.take_range().1, meter)?;
             let counts: Vec<_> = counts.iter_up_to(problem.pile_count as u64).collect();
             sweep_rows(problem, retained, meter, counts.len(), |newest| {
                 history.push_cell(newest);
@@ -65,9 +65,9 @@ fn sweep_rows<T: Cell>(
     moves_per_row: usize,
     mut find_min_successor: impl FnMut(T) -> T,
 ) -> Result<(), Error> {
-    let (pile_count, sums, weight) = (problem.pile_count, problem.get_sums(), problem.get_weight());
+    let (pile_count, sums, weight) = (problem.pile_count, problem.sums(), problem.weight());
     let (retained_rows, retained) = retained.get_front_column(problem, UNCONSTRAINED_COLUMN);
-    let terminal_row_count = problem.get_take_range().0;
+    let terminal_row_count = problem.take_range().0;
     let (mut row, mut cell) = (0, T::INFINITY);
     while row <= pile_count {
         // The rows of a segment are all terminal or all nonterminal, and all retained or all dropped.
@@ -87,7 +87,7 @@ fn sweep_rows<T: Cell>(
         let mut compute_cell = |sum: Score| {
             let minimum = find_min_successor(cell);
             cell = if row < terminal_row_count {
-                T::from_score(problem.get_bias() * sum)
+                T::from_score(problem.bias() * sum)
             } else {
                 T::from_score(weight * sum).subtract_cell(minimum)
             };

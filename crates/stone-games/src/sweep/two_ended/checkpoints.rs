@@ -30,7 +30,7 @@ pub(in crate::sweep) struct Checkpoints<T> {
 /// The number of rows below a position that a query computes at least: those of its successors, unless
 /// they span several checkpoints.
 fn get_min_depth(problem: &Problem, interval: usize) -> usize {
-    problem.get_take_range().1.min(interval)
+    problem.take_range().1.min(interval)
 }
 
 impl<T: Cell> Checkpoints<T> {

@@ -34,7 +34,7 @@ struct Method {
 
 impl Method {
     fn choose_method(problem: &Problem) -> Self {
-        let (min_take, max_take) = problem.get_take_range();
+        let (min_take, max_take) = problem.take_range();
         let has_window = problem.rules.counts.is_range() && max_take - min_take >= 4;
         let is_sliding = has_window && max_take < problem.pile_count;
         let stored_row_count = match (has_window, is_sliding) {
@@ -132,9 +132,9 @@ pub(super) fn advance_frontier<S: Simd, T: Cell>(
         };
         let (width, mut pass_count) = (problem.get_width(row) as u64, 1);
         if row < min_take {
-            let bounds = problem.get_sums().iter().zip(&problem.get_sums()[row..]);
+            let bounds = problem.sums().iter().zip(&problem.sums()[row..]);
             for (cell, (from, to)) in cells.iter_mut().zip(bounds) {
-                *cell = T::from_score(problem.get_bias() * (from - to));
+                *cell = T::from_score(problem.bias() * (from - to));
             }
         } else if let Some(window) = window {
             window.finish_row(simd, row, &mut cells, is_bounded, &sums);
