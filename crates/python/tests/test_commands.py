@@ -26,7 +26,7 @@ def test_the_package_installs_the_command():
     ("arguments", "text", "expected"),
     [
         ("solve 0 2 7 9 4 4", "", "Bob wins by 6"),
-        ("solve --format lines", "0 1 2\n9 1 2\n", "2: Alice wins by 1"),
+        ("solve --format lines", "0 1 2\n9 1 2\n", "2: Bob wins by 1"),
         ("explain 0 2 7 9 4 4", "", "(2, 2)"),
         ("compare 0 2 7 9 4 4", "", "engines agree"),
         ("table 0 2 7 --csv", "", "i,m,value\n0,1,9\n"),

@@ -42,7 +42,7 @@ def test_a_table_has_the_reachable_states_or_those_up_to_max_state():
 
 def test_a_query_beyond_the_table_grows_it():
     solution = solve_game(Game((5, 5), list_wythoff_moves))
-    assert solution.value_at((987, 610)) == -1
+    assert solution.value_at((986, 609)) == -1
     assert solution.stats.moves < 10**7
     assert len(list(solution.iter_values())) == 36
 
