@@ -71,7 +71,6 @@ pub fn draw_order(
 /// or a usage message. The games of a batch are solved one at a time, on the calling thread.
 ///
 /// If the command is still blocked shortly after its `--timeout`, the process exits.
-#[expect(clippy::type_complexity, reason = "an alias would hide the signature of `build`")]
 pub fn run_command(
     arguments: Vec<OsString>,
     number_count: Option<usize>,

@@ -40,7 +40,6 @@
 
 mod counts;
 mod error;
-mod growth;
 mod heap;
 mod piles;
 mod row;

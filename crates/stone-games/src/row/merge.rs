@@ -10,10 +10,10 @@
 
 use std::ops::Range;
 
-use minimax_core::{Bytes, Engine, Error, Meter, Score, Solver};
+use minimax_core::{Bytes, Engine, Error, Meter, Reservation, Score, Solver};
 
 use super::{Ends, OnARow, Position, PositionSolver, RowGame, RowRules, adapt_solver};
-use crate::{Counts, Piles, Sweep, growth::grow_table};
+use crate::{Counts, Piles, Sweep};
 
 /// Each cached range excludes this many times more piles at the ends than the one around it.
 const INSET_FACTOR: usize = 8;
@@ -124,7 +124,8 @@ impl MergeSolver {
         }
         let cache_bytes =
             Bytes::of::<Score>(self.cache.iter().map(|entry| entry.1.capacity()).sum());
-        let mut stack = MergeStack { piles: Vec::new(), cache_bytes };
+        meter.set_table_bytes(cache_bytes)?;
+        let mut stack = MergeStack::default();
         stack.push_piles(self.piles.iter_range(range.start..inner.0.start), meter)?;
         stack.push_piles(inner.1.iter().copied(), meter)?;
         stack.push_piles(self.piles.iter_range(inner.0.end..range.end), meter)?;
@@ -133,10 +134,10 @@ impl MergeSolver {
 }
 
 /// Piles of which none is at least as large as both neighbours.
+#[derive(Default)]
 struct MergeStack {
     piles: Vec<Score>,
-    /// The memory in use beside the stack.
-    cache_bytes: Bytes,
+    memory: Reservation,
 }
 
 impl MergeStack {
@@ -152,10 +153,7 @@ impl MergeStack {
                 self.piles.truncate(self.piles.len() - 2);
                 right += left - middle;
             }
-            if self.piles.len() == self.piles.capacity() {
-                grow_table(&mut self.piles, self.cache_bytes, meter)?;
-            }
-            self.piles.push(right);
+            self.memory.push_item(&mut self.piles, right, meter)?;
             meter.record_work(0, 1)?;
         }
         Ok(())

@@ -37,22 +37,21 @@ pub(super) fn run_sieve(
             step => lines.push(LineFlags::new(rule, step, chunk_count, &mut working_bytes, meter)?),
         }
     }
-    let sieve = RowSieve { row, lines, is_misere, working_bytes };
+    let sieve = RowSieve { row, lines, is_misere };
     dispatch!(Level::new(), simd => solve_rows(simd, sieve, table, meter))?;
-    meter.set_table_bytes(table.bytes())
+    meter.set_table_bytes(Bytes(0))
 }
 
 struct RowSieve {
     row: Row,
     lines: Vec<LineFlags>,
     is_misere: bool,
-    working_bytes: Bytes,
 }
 
 #[simd]
 fn solve_rows<S: Simd>(
     simd: S,
-    RowSieve { mut row, mut lines, is_misere, working_bytes }: RowSieve,
+    RowSieve { mut row, mut lines, is_misere }: RowSieve,
     table: &mut LosingTable,
     meter: &mut Meter,
 ) -> Result<(), Error> {
@@ -80,12 +79,7 @@ fn solve_rows<S: Simd>(
                     continue;
                 }
                 lines.iter_mut().for_each(|line| line.add_losing_states(word_index, losing));
-                table.push_word(
-                    row_index * word_count + word_index,
-                    losing,
-                    working_bytes,
-                    meter,
-                )?;
+                table.push_word(row_index * word_count + word_index, losing, meter)?;
                 if has_unit_ray {
                     break 'row;
                 }

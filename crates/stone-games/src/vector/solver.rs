@@ -144,7 +144,7 @@ impl Solver<VectorGame> for SieveSolver<'_> {
         if let Some(table) = &self.table {
             let ray_count = self.game.rules.iter().filter(|rule| rule.is_ray).count();
             let index_bytes = RayIndex::estimate_bytes(ray_count * table.count_losing_states());
-            meter.set_table_bytes(table.bytes() + index_bytes)?;
+            meter.set_table_bytes(index_bytes)?;
         }
         self.ray_indices.get_or_insert_default();
         Ok(true)

@@ -3,7 +3,7 @@
 //! States are numbered by row and column, with 64 columns in a word. Only the words that contain a
 //! losing state are stored, since a game with rays has few. A lookup is a binary search.
 
-use minimax_core::{Bytes, Error, Meter};
+use minimax_core::{Error, Meter, Reservation};
 
 use super::{Vector, bits::WORD_BITS};
 
@@ -14,12 +14,18 @@ pub(super) struct LosingTable {
     first_word_index: usize,
     /// The index and the bits of each nonzero word, in ascending order.
     words: Vec<(usize, u64)>,
+    memory: Reservation,
 }
 
 impl LosingTable {
     /// An empty table that retains the states from `first_state` on, in lexicographic order.
     pub(super) fn new(max_state: Vector, first_state: Vector) -> Self {
-        let table = Self { max_state, first_word_index: 0, words: Vec::new() };
+        let table = Self {
+            max_state,
+            first_word_index: 0,
+            words: Vec::new(),
+            memory: Reservation::default(),
+        };
         Self { first_word_index: table.locate_bit(&first_state).0, ..table }
     }
 
@@ -50,10 +56,6 @@ impl LosingTable {
         self.words.iter().map(|(_, losing)| losing.count_ones() as usize).sum()
     }
 
-    pub(super) fn bytes(&self) -> Bytes {
-        Bytes::of::<(usize, u64)>(self.words.capacity())
-    }
-
     /// The row and the column of `state`.
     #[inline]
     pub(super) fn locate_state(&self, state: &Vector) -> (usize, usize) {
@@ -82,23 +84,18 @@ impl LosingTable {
         state.increment_axes(self.column_axis(), &self.max_state);
     }
 
-    /// Appends a nonzero word. `working_bytes` is the memory in use beside the table.
+    /// Appends a nonzero word.
     #[inline]
     pub(super) fn push_word(
         &mut self,
         index: usize,
         losing: u64,
-        working_bytes: Bytes,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<(), Error> {
         if index < self.first_word_index {
             return Ok(());
         }
-        if self.words.len() == self.words.capacity() {
-            crate::growth::grow_table(&mut self.words, working_bytes, meter)?;
-        }
-        self.words.push((index, losing));
-        Ok(())
+        self.memory.push_item(&mut self.words, (index, losing), meter)
     }
 
     /// Whether `state` is losing, if the table has it.

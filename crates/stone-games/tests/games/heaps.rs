@@ -62,7 +62,7 @@ fn assert_engines_match_search(rule: impl HeapRule, heaps: &[u64]) -> TestCaseRe
     let game = HeapGame::new(&rule, heaps);
     prop_assert_eq!(
         Some(Memoized::default().grundy(&game)?.value()),
-        compute_values(&rule, 9).of(heaps).map(Grundy)
+        compute_values(&rule, heaps.iter().copied().fold(9, u64::max)).of(heaps).map(Grundy)
     );
     let (start, listed): (_, Vec<_>) =
         (game.initial_state(), game.moves(&game.initial_state()).collect());
