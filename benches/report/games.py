@@ -144,7 +144,7 @@ def make_primes(numbers):
 def make_sparse(numbers):
     # The last two coordinates are the last two takes, and the first two what each player has taken.
     def moves(mine, theirs, last, before):
-        for take in (1, 4, 9, 16, 25):
+        for take in (1, 5, 12, 22, 35):
             if take != last and take != before and mine + theirs + take <= 2 * len(numbers):
                 yield (theirs, mine + take, take, last), numbers[(mine + take) % len(numbers)]
 

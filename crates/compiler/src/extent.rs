@@ -1,7 +1,7 @@
 //! The box of states that play reaches, estimated from playouts.
 //!
 //! For each field and each direction in which a move changes it, one playout always takes the move that
-//! goes furthest that way. Random playouts follow. A bound that few playouts reach gets a margin. The
+//! goes furthest that way. Further playouts do so with some random moves. A bound that few playouts reach gets a margin. The
 //! estimate affects only the speed: a box that proves too small grows.
 
 use std::ops::ControlFlow;
@@ -101,14 +101,20 @@ impl Survey {
         let mut playouts = Vec::new();
         let mut goals: Vec<_> =
             (0..program.field_count()).flat_map(|field| [(field, 0), (field, 1)]).collect();
+        let mut reached_goals = Vec::new();
         for start in starts.iter().cycle() {
             let is_due =
                 |&(field, direction): &(usize, usize)| explorer.directions[field][direction];
-            let goal = goals.iter().position(is_due).map(|index| goals.swap_remove(index));
-            if goal.is_none() && explorer.work >= RANDOM_WORK.min(256 + extent.count_cells() / 16) {
+            let new_goal = goals.iter().position(is_due).map(|index| goals.swap_remove(index));
+            if new_goal.is_none()
+                && explorer.work >= RANDOM_WORK.min(256 + extent.count_cells() / 16)
+            {
                 break;
             }
-            let playout = explorer.play_game(*start, goal, max_cell_count)?;
+            reached_goals.extend(new_goal);
+            let goal = new_goal
+                .or(reached_goals.get(playouts.len() % reached_goals.len().max(1)).copied());
+            let playout = explorer.play_game(*start, goal, new_goal.is_none(), max_cell_count)?;
             extent.include_state(&playout.min, u64::MAX);
             extent.include_state(&playout.max, u64::MAX);
             playouts.push(playout);
@@ -148,6 +154,7 @@ impl Explorer<'_> {
         &mut self,
         mut state: Fields,
         goal: Option<(usize, usize)>,
+        is_noisy: bool,
         max_cell_count: u64,
     ) -> Option<Extent> {
         let (program, field_count) = (self.program, self.program.field_count());
@@ -176,6 +183,7 @@ impl Explorer<'_> {
                 self.min_state_count = self.min_state_count.max(depth);
                 break;
             }
+            let goal = goal.filter(|_| !is_noisy || self.draw_index(4) > 0);
             let random_index = self.draw_index(count as u64) as usize;
             let rank = |index: usize| {
                 goal.map(|(field, direction)| {

@@ -146,9 +146,15 @@ impl<M: MoveSink, const N: usize> Sink for PositionSink<'_, M, N> {
     #[inline(always)]
     fn add_parts(&mut self, parts: &[i64]) -> ControlFlow<()> {
         let (rules, shape) = (self.rules, self.shape);
-        self.moves.add_parts(
-            parts.chunks_exact(rules.count_fields()).map(|part| rules.find_position(shape, part)),
-        )
+        let mut find_position = std::convert::identity(
+            #[inline(always)]
+            |part| rules.find_position(shape, part),
+        );
+        // One part is the commonest case, and without a loop it takes half the time.
+        if parts.len() == rules.count_fields() {
+            return self.moves.add_parts(std::iter::once(find_position(parts)));
+        }
+        self.moves.add_parts(parts.chunks_exact(rules.count_fields()).map(&mut find_position))
     }
 
     fn poll_limits(&mut self) -> ControlFlow<()> {

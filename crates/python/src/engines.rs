@@ -261,7 +261,7 @@ impl GrowingSolver<'_> {
                 .zip(self.extent.min)
                 .map(|(&offset, min)| min.saturating_add(offset.cast_signed() as i64));
             let mut extent = self.extent;
-            extent.include_state(&fields.collect::<Vec<_>>(), 1);
+            extent.include_state(&fields.collect::<Vec<_>>(), 2);
             let is_affordable = extent.count_cells()
                 <= first_extent.count_cells().saturating_mul(SPARSITY).max(SMALL_CELL_COUNT);
             if !is_affordable

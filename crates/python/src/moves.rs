@@ -41,7 +41,7 @@ enum Source {
 impl<'a> Edges<'a> {
     #[inline]
     pub fn new(rules: &'a Rules, state: Key) -> Self {
-        let source = if state.is_object() {
+        let source = if rules.program.is_none() {
             Source::Uncalled
         } else {
             Source::Native { chunk_length: FIRST_CHUNK_LENGTH }

@@ -110,12 +110,13 @@ impl Problem {
                 .rev()
                 .fold(0, |bits, &is_bool| bits << 1 | u16::from(is_bool)),
         });
+        let schema = schema.or_else(|| Some(Schema::read_object(starts.first()?)?.0));
         let kind = match definition.kind.as_str() {
             "scored" => Kind::Scored,
             "impartial" => Kind::Impartial,
             _ => Kind::Plain(if definition.misere { 1 } else { -1 }),
         };
-        let states = States::new(py, schema, keeps_variants, limits.clone());
+        let states = States::new(py, schema, program.is_some(), keeps_variants, limits.clone());
         let mut keys =
             starts.iter().map(|start| states.make_key(start)).collect::<PyResult<Vec<_>>>()?;
         keys.sort_unstable();

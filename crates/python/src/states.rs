@@ -1,6 +1,6 @@
 //! Python's states as 16-byte keys.
 //!
-//! The integers of a compiled game's state are packed into its key. Any other state, a big integer
+//! A state of integers that has the form of the start is packed into its key. Any other, a big integer
 //! included, is kept in a list, and its key has its index. A key also names its game's `States`, so that
 //! it prints as Python's `repr`.
 
@@ -16,8 +16,9 @@ use pyo3::{
     IntoPyObjectExt,
     exceptions::PyTypeError,
     prelude::*,
-    types::{PyDict, PyList, PyTuple},
+    types::{PyDict, PyInt, PyList, PyTuple},
 };
+use smallvec::SmallVec;
 use stone_compiler::{Fields, MAX_FIELD_COUNT};
 
 use crate::limits::Limits;
@@ -105,17 +106,29 @@ pub struct Schema {
 }
 
 impl Schema {
-    /// The schema and the fields of `object`, if it is an integer or a flat tuple of them.
+    /// The schema and the fields of `object`, if it is an integer or a flat tuple of them. An instance of
+    /// a subclass, such as a named tuple, is not.
+    #[inline]
     pub fn read_object(object: &Bound<'_, PyAny>) -> Option<(Self, Fields)> {
-        let tuple = object.cast::<PyTuple>().ok();
-        let items = tuple.map_or_else(|| vec![object.clone()], |tuple| tuple.iter().collect());
-        let mut schema =
-            Self { is_tuple: tuple.is_some(), field_count: items.len(), bool_fields: 0 };
+        let tuple = object.cast_exact::<PyTuple>().ok();
+        let field_count = tuple.map_or(1, |tuple| tuple.len());
+        let mut schema = Self { is_tuple: tuple.is_some(), field_count, bool_fields: 0 };
         let mut fields = [0; MAX_FIELD_COUNT];
-        for (index, item) in items.iter().enumerate() {
-            let flag = item.extract::<bool>().ok();
-            *fields.get_mut(index)? = flag.map(i64::from).or_else(|| item.extract().ok())?;
-            schema.bool_fields |= u16::from(flag.is_some()) << index;
+        for (index, field) in
+            fields.get_mut(..field_count).filter(|_| field_count > 0)?.iter_mut().enumerate()
+        {
+            let item = tuple
+                .map_or(Some(object.as_borrowed()), |tuple| tuple.get_borrowed_item(index).ok())?;
+            if item.is_exact_instance_of::<PyInt>() {
+                *field = item.extract().ok()?;
+            } else if let Ok(flag) = item.extract::<bool>() {
+                *field = flag.into();
+                schema.bool_fields |= 1 << index;
+            } else if item.get_type().module().is_ok_and(|module| module == "numpy") {
+                *field = item.extract().ok()?;
+            } else {
+                return None;
+            }
         }
         Some((schema, fields))
     }
@@ -128,16 +141,18 @@ impl Schema {
         if !self.is_tuple {
             return make_item(0);
         }
-        Ok(PyTuple::new(py, (0..self.field_count).map(make_item).collect::<PyResult<Vec<_>>>()?)?
-            .into_any())
+        let items = (0..self.field_count).map(make_item).collect::<PyResult<SmallVec<[_; 4]>>>()?;
+        Ok(PyTuple::new(py, items)?.into_any())
     }
 }
 
 /// The states of one solve.
 pub struct States {
     id: u64,
-    /// That of the packed states, if the game is compiled.
+    /// That of the packed states.
     pub schema: Option<Schema>,
+    /// Whether a packed state may have a `bool` for an `int` or the reverse, as it may in native code.
+    is_lenient: bool,
     field_bits: u32,
     indexes: Py<PyDict>,
     objects: Py<PyList>,
@@ -150,6 +165,7 @@ impl States {
     pub fn new(
         py: Python<'_>,
         schema: Option<Schema>,
+        is_lenient: bool,
         keeps_variants: bool,
         limits: Arc<Limits>,
     ) -> Arc<Self> {
@@ -162,8 +178,16 @@ impl States {
             .unwrap_or(0);
         let field_bits =
             schema.map_or(64, |schema| (PAYLOAD_BITS / schema.field_count as u32).min(64));
-        let states =
-            Arc::new(Self { id, schema, field_bits, indexes, objects, keeps_variants, limits });
+        let states = Arc::new(Self {
+            id,
+            schema,
+            is_lenient,
+            field_bits,
+            indexes,
+            objects,
+            keeps_variants,
+            limits,
+        });
         registry.insert(id, Arc::downgrade(&states));
         states
     }
@@ -209,6 +233,7 @@ impl States {
         if let Some(expected) = self.schema
             && let Some((schema, fields)) = Schema::read_object(object)
             && (schema.is_tuple, schema.field_count) == (expected.is_tuple, expected.field_count)
+            && (self.is_lenient || schema.bool_fields == expected.bool_fields)
             && let Some(key) = self.pack_fields(&fields[..schema.field_count])
         {
             return Ok(key);

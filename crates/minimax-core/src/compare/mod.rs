@@ -77,7 +77,7 @@ pub fn compare_engines<G: ZeroSumGame>(
     budget: &Budget,
 ) -> Comparison {
     let start_time = Instant::now();
-    let run_engine = |(index, engine): (usize, &Box<dyn Engine<G>>)| {
+    let run_engine = |(index, engine): (usize, &dyn Engine<G>)| {
         let share = SHARED_TIME.saturating_sub(start_time.elapsed())
             / if index + 1 < engines.len() { 2 } else { 1 };
         let timeout = budget
@@ -102,7 +102,7 @@ pub fn compare_engines<G: ZeroSumGame>(
         Run { engine: name, kind: engine.kind(), progress, result }
     };
     Comparison {
-        runs: engines.iter().enumerate().map(run_engine).collect(),
+        runs: engines.iter().map(Box::as_ref).enumerate().map(run_engine).collect(),
         lacks_layout: game.layout().is_none(),
     }
 }

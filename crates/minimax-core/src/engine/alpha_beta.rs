@@ -62,6 +62,20 @@ struct AlphaBetaSolver<'g, G: ZeroSumGame> {
     intervals: HashedTable<G::State, [Score; 2]>,
 }
 
+/// Sorts a list by `keys`, which hold each item's index. Unlike a generic sort, it is compiled once.
+fn apply_order(keys: &mut [(Reverse<usize>, usize)], swap_items: &mut dyn FnMut(usize, usize)) {
+    keys.sort_unstable();
+    for target in 0..keys.len() {
+        // An item before `target` has been swapped away, to the index that its key now holds.
+        let mut source = keys[target].1;
+        while source < target {
+            source = keys[source].1;
+        }
+        keys[target].1 = source;
+        swap_items(target, source);
+    }
+}
+
 /// Values from `low` to `high` must be exact. Beyond them, a bound on that side is enough.
 ///
 /// Both ends are inclusive, so that the extreme scores can stand for "no limit".
@@ -150,7 +164,9 @@ impl<G: ZeroSumGame> Search<G> for AlphaBetaSolver<'_, G> {
     fn order_edges(&self, edges: &mut [Transition<G::State>]) {
         let count_replies =
             |edge: &Transition<G::State>| self.game.moves(&edge.next).take(MAX_REPLY_COUNT).count();
-        edges.sort_by_cached_key(|edge| Reverse(if edge.again { 0 } else { count_replies(edge) }));
+        let counts = edges.iter().map(|edge| if edge.again { 0 } else { count_replies(edge) });
+        let mut keys: Vec<_> = counts.map(Reverse).zip(0..).collect();
+        apply_order(&mut keys, &mut |left, right| edges.swap(left, right));
     }
 
     #[inline(always)]

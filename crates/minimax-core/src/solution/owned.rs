@@ -36,6 +36,6 @@ impl<G: ZeroSumGame> OwnedSolution<G> {
 
     /// Calls `query` with the solution.
     pub fn run_query<T>(&mut self, query: impl FnOnce(&mut Solution<'_, G>) -> T) -> T {
-        self.0.with_solution_mut(|solution| query(solution))
+        self.0.with_solution_mut(query)
     }
 }

@@ -65,26 +65,53 @@ macro_rules! implement_cell {
 
 implement_cell!(u8, i8, AtomicU8; u16, i16, AtomicU16; u32, i32, AtomicU32; u64, i64, AtomicU64);
 
-/// Evaluates `$body` with `$cell` bound to the cell at `$index` of the one nonempty array in
-/// `$arrays`. The bounds checks also select the width, which is faster than a jump on each access.
+/// Evaluates `$body` with `$cell` bound to the cell at `$index` of the one nonempty array in `$arrays`,
+/// and else `$default`. The bounds checks also select the width, which is faster than a jump.
 macro_rules! access_cell {
-    ($arrays:expr, $get:ident, $index:expr, $cell:ident: $width:ident => $body:expr) => {
+    ($arrays:expr, $get:ident, $index:expr, $cell:ident => $body:expr, $default:expr) => {
         if let Some($cell) = $arrays.0.$get($index) {
-            type $width = u8;
             $body
         } else if let Some($cell) = $arrays.1.$get($index) {
-            type $width = u32;
             $body
         } else if let Some($cell) = $arrays.2.$get($index) {
-            type $width = u16;
             $body
         } else if let Some($cell) = $arrays.3.$get($index) {
-            type $width = u64;
             $body
         } else {
-            None
+            $default
         }
     };
+}
+
+/// The encoding of [`Cell`], for a width that is known only at run time.
+#[derive(Clone, Copy)]
+struct Width {
+    /// The bits that encode 0.
+    bias: u64,
+}
+
+impl Default for Width {
+    fn default() -> Self {
+        Self { bias: 1 << 7 }
+    }
+}
+
+impl Width {
+    /// The logarithm of a cell's size in bytes.
+    #[inline(always)]
+    fn shift(self) -> u32 {
+        (self.bias.ilog2() + 1).ilog2() - 3
+    }
+
+    #[inline(always)]
+    fn decode_value(self, bits: u64) -> Option<Score> {
+        (bits != 0).then_some(bits.wrapping_sub(self.bias).cast_signed())
+    }
+
+    #[inline(always)]
+    fn encode_value(self, value: Score) -> Option<u64> {
+        (value.unsigned_abs() < self.bias).then_some(self.bias.wrapping_add_signed(value))
+    }
 }
 
 #[derive(Default)]
@@ -93,7 +120,8 @@ pub(crate) struct Cells {
     arrays: (Vec<u8>, Vec<u32>, Vec<u16>, Vec<u64>),
     /// The positions that have a cell.
     window: Range<usize>,
-    /// The logarithm of a cell's size in bytes.
+    width: Width,
+    /// That of `width`.
     width_shift: u32,
     /// Whether each page may have been written. Only those pages count as used memory.
     touched_pages: Vec<bool>,
@@ -107,33 +135,78 @@ pub(crate) struct Cells {
 pub(crate) struct SharedCells<'a> {
     arrays: (&'a [AtomicU8], &'a [AtomicU32], &'a [AtomicU16], &'a [AtomicU64]),
     first_position: usize,
+    width: Width,
 }
 
-impl SharedCells<'_> {
+/// Cells that threads fill together.
+pub(crate) trait CellView: Sync {
+    fn get_value(&self, position: usize) -> Option<Score>;
+    /// Returns `None` if `value` does not fit.
+    fn store_value(&self, position: usize, value: Score) -> Option<()>;
+}
+
+impl CellView for SharedCells<'_> {
     #[inline(always)]
-    pub(crate) fn get_value(&self, position: usize) -> Option<Score> {
+    fn get_value(&self, position: usize) -> Option<Score> {
         let index = position.wrapping_sub(self.first_position);
-        access_cell!(self.arrays, get, index, cell: C => C::load_cell(cell).decode_value())
+        self.width
+            .decode_value(access_cell!(self.arrays, get, index, cell => cell.load(Relaxed) as _, 0))
     }
 
-    /// Returns `None` if `value` does not fit.
     #[inline(always)]
-    pub(crate) fn store_value(&self, position: usize, value: Score) -> Option<()> {
+    fn store_value(&self, position: usize, value: Score) -> Option<()> {
         let index = position.wrapping_sub(self.first_position);
-        access_cell!(self.arrays, get, index, cell: C => C::encode_value(value).map(|bits| bits.store_cell(cell)))
+        let bits = self.width.encode_value(value)?;
+        access_cell!(self.arrays, get, index, cell => cell.store(bits as _, Relaxed), ());
+        Some(())
+    }
+}
+
+/// The cells of one width, and the position of the first. An inlined move loop is up to twice as fast
+/// on these.
+pub(crate) struct TypedCells<'a, C: Cell>(&'a [C::Atomic], usize);
+
+impl<C: Cell> CellView for TypedCells<'_, C> {
+    #[inline(always)]
+    fn get_value(&self, position: usize) -> Option<Score> {
+        C::load_cell(self.0.get(position.wrapping_sub(self.1))?).decode_value()
+    }
+
+    #[inline(always)]
+    fn store_value(&self, position: usize, value: Score) -> Option<()> {
+        C::encode_value(value).map(|cell| cell.store_cell(&self.0[position - self.1]))
+    }
+}
+
+pub(crate) enum AnyTypedCells<'a> {
+    One(TypedCells<'a, u8>),
+    Two(TypedCells<'a, u16>),
+    Four(TypedCells<'a, u32>),
+    Eight(TypedCells<'a, u64>),
+}
+
+impl<'a> SharedCells<'a> {
+    pub(crate) fn select_width(self) -> AnyTypedCells<'a> {
+        match self.width.shift() {
+            0 => AnyTypedCells::One(TypedCells(self.arrays.0, self.first_position)),
+            1 => AnyTypedCells::Two(TypedCells(self.arrays.2, self.first_position)),
+            2 => AnyTypedCells::Four(TypedCells(self.arrays.1, self.first_position)),
+            _ => AnyTypedCells::Eight(TypedCells(self.arrays.3, self.first_position)),
+        }
     }
 }
 
 impl Cells {
     /// `length` unsolved cells. It is an error if the budget could not hold all of them.
-    fn allocate(length: usize, width_shift: u32, meter: &Meter) -> Result<Self, Error> {
+    fn allocate(length: usize, width: Width, meter: &Meter) -> Result<Self, Error> {
+        let width_shift = width.shift();
         let bytes = Bytes((length as u64).saturating_mul(1 << width_shift));
         meter.check_memory(bytes)?;
         fn allocate_zeroed<T: FromZeros>(length: usize, meter: &Meter) -> Result<Vec<T>, Error> {
             T::new_vec_zeroed(length)
                 .map_err(|_| meter.make_allocation_error(Bytes::of::<T>(length)))
         }
-        let mut cells = Self { window: 0..length, width_shift, ..Self::default() };
+        let mut cells = Self { window: 0..length, width, width_shift, ..Self::default() };
         match width_shift {
             0 => cells.arrays.0 = allocate_zeroed(length, meter)?,
             2 => cells.arrays.1 = allocate_zeroed(length, meter)?,
@@ -146,8 +219,8 @@ impl Cells {
 
     /// Replaces the cells with `length` unsolved ones of the same width.
     pub(crate) fn reset_cells(&mut self, length: usize, meter: &Meter) -> Result<(), Error> {
-        *self = Self { width_shift: self.width_shift, ..Self::default() };
-        *self = Self::allocate(length, self.width_shift, meter)?;
+        *self = Self { width: self.width, ..Self::default() };
+        *self = Self::allocate(length, self.width, meter)?;
         Ok(())
     }
 
@@ -163,17 +236,17 @@ impl Cells {
             Cell::share_cells(c),
             Cell::share_cells(d),
         );
-        SharedCells { arrays, first_position: self.window.start }
+        SharedCells { arrays, first_position: self.window.start, width: self.width }
     }
 
     /// The value at `position`, or `None` if that cell is unsolved or does not exist.
     #[inline(always)]
     pub(crate) fn get_value(&self, position: usize) -> Option<Score> {
         let index = position.wrapping_sub(self.window.start);
-        access_cell!(self.arrays, get, index, cell: C => C::decode_value(*cell))
+        self.width.decode_value(access_cell!(self.arrays, get, index, cell => *cell as _, 0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_value(
         &mut self,
         position: usize,
@@ -185,8 +258,8 @@ impl Cells {
             if !self.touched_pages[(index << self.width_shift) / PAGE_BYTES] {
                 self.touch_pages(position..position + 1, meter)?;
             }
-            let result = access_cell!(self.arrays, get_mut, index, cell: C => C::encode_value(value).map(|bits| *cell = bits));
-            if result.is_some() {
+            if let Some(bits) = self.width.encode_value(value) {
+                access_cell!(self.arrays, get_mut, index, cell => *cell = bits as _, ());
                 return Ok(());
             }
             self.widen_cells(value, meter)?;
@@ -220,19 +293,24 @@ impl Cells {
     /// together, it discards the values.
     #[cold]
     pub(crate) fn widen_cells(&mut self, value: Score, meter: &mut Meter) -> Result<(), Error> {
-        let fits = |&shift: &u32| value.unsigned_abs() < 1 << ((8 << shift) - 1);
-        let width_shift = [1, 2].into_iter().find(fits).unwrap_or(3);
+        let widths = [15, 31, 63].map(|bit| Width { bias: 1 << bit });
+        let width = widths
+            .into_iter()
+            .find(|width| width.encode_value(value).is_some())
+            .unwrap_or(widths[2]);
         let length = self.window.len();
-        let Ok(mut wider) = Self::allocate(length, width_shift, meter) else {
-            meter.check_memory(Bytes(((length as u64) << width_shift) - self.memory.bytes().0))?;
-            self.width_shift = width_shift;
+        let Ok(mut wider) = Self::allocate(length, width, meter) else {
+            meter
+                .check_memory(Bytes(((length as u64) << width.shift()) - self.memory.bytes().0))?;
+            self.width = width;
             return self.reset_cells(length, meter);
         };
         (wider.window, wider.filled_end) = (self.window(), self.filled_end);
         let page_length = PAGE_BYTES >> self.width_shift;
         for page in (0..self.touched_pages.len()).filter(|&page| self.touched_pages[page]) {
             meter.record_overhead(page_length as u64)?;
-            for position in (self.window.start + page * page_length..).take(page_length) {
+            let start = self.window.start + page * page_length;
+            for position in start..self.window.end.min(start + page_length) {
                 if let Some(value) = self.get_value(position) {
                     wider.set_value(position, value, meter)?;
                 }

@@ -8,15 +8,21 @@ use crate::{Codec, Error, Layout, Shape};
 const CHUNK_LENGTH: usize = 1024;
 
 /// The shape of `layout` in lexicographic order. Layers are the first of two axes.
+#[inline(never)]
 pub(crate) fn make_shape<S>(layout: &impl Layout<S>) -> Shape {
     if let Some(grid) = layout.grid() {
         return Shape::new(grid.list_axis_lengths());
     }
+    Shape::new([layout.layers(), get_stride(layout)].into_iter())
+}
+
+/// The number of cells from one layer to the next. A constant width makes it a constant.
+#[inline(always)]
+fn get_stride<S>(layout: &impl Layout<S>) -> usize {
     // Long rows that are about a power of two apart would compete for the same few cache sets.
     // A stride of 5 modulo 16 never is, even for moves that also shift the index by 1.
     let width = layout.width();
-    let stride = if width < 256 { width.max(1) } else { (width | 15).saturating_add(6) };
-    Shape::new([layout.layers(), stride].into_iter())
+    if width < 256 { width.max(1) } else { (width | 15).saturating_add(6) }
 }
 
 /// The number of cells in `layer`, which must be less than `layers()`.
@@ -45,7 +51,7 @@ pub(crate) fn find_position<S: Eq>(
     let is_owner = layer < shape.lengths[0]
         && index < count_cells(layout, layer)
         && layout.state(layer, index).is_some_and(|owner| owner == *state);
-    is_owner.then(|| layer.wrapping_mul(shape.lengths[1]).wrapping_add(index))
+    is_owner.then(|| layer.wrapping_mul(get_stride(layout)).wrapping_add(index))
 }
 
 /// Whether `state` has a cell of its own.
@@ -84,20 +90,41 @@ pub(crate) fn visit_states<S, E>(
             },
         );
     }
-    let stride = shape.lengths[1];
-    for layer in positions.start / stride..positions.end.div_ceil(stride) {
-        let first = layer * stride;
-        for index in positions.start.saturating_sub(first)
-            ..count_cells(layout, layer).min(positions.end - first)
+    let stride = get_stride(layout);
+    let (mut layer, mut index) = (positions.start / stride, positions.start % stride);
+    // One flat loop, as a layer may be a single cell.
+    while layer * stride + index < positions.end {
+        if index < count_cells(layout, layer)
+            && let Some(state) = layout.state(layer, index)
+            && layout.cell(&state) == Some((layer, index))
         {
-            if let Some(state) = layout.state(layer, index)
-                && layout.cell(&state) == Some((layer, index))
-            {
-                visit(first + index, &state)?;
-            }
+            visit(layer * stride + index, &state)?;
         }
+        (layer, index) = if index + 1 < count_cells(layout, layer) {
+            (layer, index + 1)
+        } else {
+            (layer + 1, 0)
+        };
     }
     Ok(())
+}
+
+/// As [`visit_states`], compiled once for all callers that are not hot.
+#[inline(never)]
+pub(crate) fn list_states<S: Clone>(
+    layout: &impl Layout<S>,
+    shape: &Shape,
+    positions: Range<usize>,
+    is_selected: &dyn Fn(usize) -> bool,
+) -> Vec<S> {
+    let mut states = Vec::new();
+    let Ok(()) = visit_states::<S, Infallible>(layout, shape, positions, |position, state| {
+        if is_selected(position) {
+            states.push(state.clone());
+        }
+        Ok(())
+    });
+    states
 }
 
 /// The state at `position`, if that cell has one.
@@ -106,7 +133,7 @@ pub(crate) fn find_state<S: Clone>(
     shape: &Shape,
     position: usize,
 ) -> Option<S> {
-    visit_states(layout, shape, position..position + 1, |_, state| Err(state.clone())).err()
+    list_states(layout, shape, position..position + 1, &|_| true).pop()
 }
 
 /// What `select` returns for each state, in the order of `shape`.
@@ -115,43 +142,46 @@ pub(crate) fn select_states<S, T>(
     shape: Shape,
     select: impl Fn(&S) -> Option<T>,
 ) -> impl Iterator<Item = T> {
-    (0..shape.cell_count).step_by(CHUNK_LENGTH).flat_map(
+    let mut starts = (0..shape.cell_count).step_by(CHUNK_LENGTH);
+    // In reverse order.
+    let mut chunk = Vec::new();
+    let mut read_chunk = std::convert::identity(
         #[inline(never)]
-        move |start| {
-            let mut chunk = Vec::with_capacity(CHUNK_LENGTH);
-            let positions = start..shape.cell_count.min(start.saturating_add(CHUNK_LENGTH));
-            let Ok(()) = visit_states::<S, Infallible>(
-                layout,
-                &shape,
-                positions,
-                #[inline(always)]
-                |_, state| {
-                    if let Some(item) = select(state) {
-                        chunk.push(item);
-                    }
-                    Ok(())
-                },
-            );
-            chunk
+        move |chunk: &mut Vec<T>| {
+            while chunk.is_empty() {
+                let start = starts.next()?;
+                let positions = start..shape.cell_count.min(start.saturating_add(CHUNK_LENGTH));
+                let Ok(()) = visit_states::<S, Infallible>(
+                    layout,
+                    &shape,
+                    positions,
+                    #[inline(always)]
+                    |_, state| {
+                        if let Some(item) = select(state) {
+                            chunk.push(item);
+                        }
+                        Ok(())
+                    },
+                );
+            }
+            chunk.reverse();
+            chunk.pop()
         },
-    )
+    );
+    std::iter::from_fn(move || chunk.pop().or_else(|| read_chunk(&mut chunk)))
 }
 
 /// Why `state` has no cell of its own.
 #[cold]
 pub(crate) fn make_cell_error<S: Debug>(layout: &impl Layout<S>, state: &S) -> Error {
     if let Some(grid) = layout.grid() {
-        let axes: Vec<_> =
-            grid.list_axis_lengths().map(|length| format!("0..={}", length - 1)).collect();
-        let part = if grid.is_within_bounds(state) { "the filter of the grid" } else { "the grid" };
-        return Error::OutsideGrid {
-            state: format!("{state:?}"),
-            predecessor: None,
-            grid: format!("{part} ({})", axes.join(", ")),
-            coordinates: (0..axes.len())
-                .map(|axis| grid.codec.get_coordinate(state, axis))
-                .collect(),
-        };
+        let get_coordinate = |axis| grid.codec.get_coordinate(state, axis);
+        return make_grid_error(
+            &make_shape(layout),
+            state,
+            &get_coordinate,
+            grid.is_within_bounds(state),
+        );
     }
     let problem = match layout.cell(state) {
         None => format!("Layout::cell({state:?}) returned None"),
@@ -170,6 +200,25 @@ pub(crate) fn make_cell_error<S: Debug>(layout: &impl Layout<S>, state: &S) -> E
         }
     };
     Error::Layout { state: format!("{state:?}"), problem }
+}
+
+fn make_grid_error(
+    shape: &Shape,
+    state: &dyn Debug,
+    get_coordinate: &dyn Fn(usize) -> usize,
+    is_filtered: bool,
+) -> Error {
+    let axes: Vec<_> = shape.lengths[..shape.axis_count]
+        .iter()
+        .map(|length| format!("0..={}", length - 1))
+        .collect();
+    let part = if is_filtered { "the filter of the grid" } else { "the grid" };
+    Error::OutsideGrid {
+        state: format!("{state:?}"),
+        predecessor: None,
+        grid: format!("{part} ({})", axes.join(", ")),
+        coordinates: (0..shape.axis_count).map(get_coordinate).collect(),
+    }
 }
 
 /// Checks that the move from `state` to `successor` goes down as far as the layers require.

@@ -50,9 +50,8 @@ impl<T: FromBytes + Immutable + KnownLayout> Deref for ZeroedCells<T> {
     fn deref(&self) -> &[T] {
         match &self.0 {
             Storage::Allocated(cells) => cells,
-            Storage::Mapped(map) => {
-                <[T]>::ref_from_bytes(map).ok().expect("a map is aligned to a page")
-            }
+            Storage::Mapped(map) => <[T]>::ref_from_bytes(map)
+                .unwrap_or_else(|_| unreachable!("a map is aligned to a page")),
         }
     }
 }
@@ -62,9 +61,8 @@ impl<T: FromBytes + IntoBytes + Immutable + KnownLayout> DerefMut for ZeroedCell
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.0 {
             Storage::Allocated(cells) => cells,
-            Storage::Mapped(map) => {
-                <[T]>::mut_from_bytes(map).ok().expect("a map is aligned to a page")
-            }
+            Storage::Mapped(map) => <[T]>::mut_from_bytes(map)
+                .unwrap_or_else(|_| unreachable!("a map is aligned to a page")),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::{
     ops::{Range, RangeInclusive},
 };
 
-use super::{Moves, RangeGame, RangeState, moves::Target, segment::Segment};
+use super::{Moves, RangeGame, RangeState, moves::Target};
 use crate::{
     Bytes, Codec, Engine, GridRules, MoveSink, RuleError, Score, Shape, Solver,
     adapter::scoring::Scoring, engine::create_range_solver, table::numbering,
@@ -74,21 +74,10 @@ where
         &state: &S,
         moves: &mut impl MoveSink,
     ) -> Result<(), RuleError> {
-        let mut add_segment = std::convert::identity(
-            #[inline(always)]
-            |segment: &Segment| {
-                let cells = shape.find_range(
-                    S::AXIS_COUNT,
-                    segment.length,
-                    #[inline(always)]
-                    |axis| (segment.start[axis], segment.slope[axis]),
-                );
-                moves.add_range(cells, segment.gain, segment.again, 0)
-            },
-        );
+        let mut add_range = |cells, gain, again| moves.add_range(cells, gain, again, 0);
         (self.0.add_moves)(
             state,
-            &mut Moves { target: Target::Visitor(&mut add_segment), types: PhantomData },
+            &mut Moves { target: Target::Visitor(shape, &mut add_range), types: PhantomData },
         );
         Ok(())
     }

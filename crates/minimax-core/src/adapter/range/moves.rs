@@ -10,7 +10,7 @@ use super::{
     segment::{RangeState, Segment, Successor, split_range},
 };
 use crate::{
-    Score,
+    CellRange, Score, Shape,
     adapter::scoring::{Scored, Scoring, Unscored},
 };
 
@@ -23,8 +23,9 @@ pub struct Moves<'a, S, K = Unscored> {
 pub(super) enum Target<'a> {
     /// Collects the segments, for engines that examine each move.
     List(&'a mut Vec<Segment>),
-    /// Receives each segment at once, and returns whether later calls can be skipped.
-    Visitor(&'a mut dyn FnMut(&Segment) -> ControlFlow<()>),
+    /// Receives each segment at once as cells of a shape, with its gain and extra turn. It returns
+    /// whether later calls can be skipped.
+    Visitor(&'a Shape, &'a mut dyn FnMut(Option<CellRange>, Score, bool) -> ControlFlow<()>),
     Finished,
 }
 
@@ -57,7 +58,7 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
     ) {
         let first_index = match &self.target {
             Target::List(segments) => segments.len(),
-            Target::Visitor(_) => 0,
+            Target::Visitor(..) => 0,
             Target::Finished => return,
         };
         // A visitor gets every segment of the range, so that their order cannot matter.
@@ -92,7 +93,15 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
     fn add_segment(&mut self, segment: &Segment) -> bool {
         match &mut self.target {
             Target::List(segments) => segments.push(*segment),
-            Target::Visitor(visit) => return visit(segment).is_break(),
+            Target::Visitor(shape, visit) => {
+                let cells = shape.find_range(
+                    S::AXIS_COUNT,
+                    segment.length,
+                    #[inline(always)]
+                    |axis| (segment.start[axis], segment.slope[axis]),
+                );
+                return visit(cells, segment.gain, segment.again).is_break();
+            }
             Target::Finished => {}
         }
         false

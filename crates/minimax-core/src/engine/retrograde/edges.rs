@@ -1,6 +1,6 @@
 //! Spreading outcomes backwards along stored edges, which a counting sort reverses.
 
-use super::analysis::{FAILED, StateGraph};
+use super::graph::{FAILED, StateGraph};
 use crate::{Bytes, Error, Meter, Outcome, Reservation, Score, error::Fault, value::Fold};
 
 /// The moves of the states from `first` on. Their indexes here start from 0.

@@ -6,12 +6,16 @@
 
 mod analysis;
 mod edges;
+mod graph;
 
-use self::analysis::{Analysis, FAILED, StateGraph};
+use self::{
+    analysis::Analysis,
+    graph::{FAILED, StateGraph},
+};
 use super::{fallback::Fallback, graph::Graph};
 use crate::{
     Engine, EngineKind, Error, Layout, MeasureKind, Meter, Outcome, Reservation, Score, Solver,
-    TableReader, ZeroSumGame,
+    TableReader, Transition, ZeroSumGame,
     error::{Fault, name_cell_in_panic},
     table::{StateList, Table, numbering},
     value::Fold,
@@ -81,6 +85,9 @@ struct RetrogradeSolver<'g, G: ZeroSumGame, L> {
     reachable_count: usize,
 }
 
+/// The index of the state that a move leads to, if it has one, and that move's transition.
+type Step<G> = (Option<usize>, Transition<<G as ZeroSumGame>::State>);
+
 struct NumberedStates<'g, G: ZeroSumGame, L> {
     game: &'g G,
     /// The index of each state in `states`.
@@ -98,13 +105,8 @@ impl<G: ZeroSumGame, L: Layout<G::State>> NumberedStates<'_, G, L> {
         self.indexes.set_value(&self.states[index], index as Score, meter).map(|()| index)
     }
 
-    /// The index of the state that `mv` leads to if it has one, with that move's transition.
     #[inline(always)]
-    fn follow_move(
-        &self,
-        state: &G::State,
-        mv: G::Move,
-    ) -> Result<(Option<usize>, crate::Transition<G::State>), Box<Error>> {
+    fn follow_move(&self, state: &G::State, mv: G::Move) -> Result<Step<G>, Box<Error>> {
         let edge = self.game.make_edge(state, mv)?;
         if edge.gain != 0 {
             return Err(Fault::Gain.make_state_error(state).into());

@@ -4,8 +4,6 @@
 //! search solves it if only the order was wrong, and otherwise finds the error. Both examine a state's
 //! moves in order up to a cutoff, so which cells have a value depends only on the game.
 
-use std::convert::Infallible;
-
 use super::{
     driver::{Driver, Target},
     fill::Filler,
@@ -104,19 +102,10 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
         let mut has_failure = false;
         for start in (0..cell_count).step_by(CHUNK_LENGTH) {
             let DenseTable { layout, shape, cells } = self.dense();
-            let mut states = Vec::new();
             let positions = start..cell_count.min(start + CHUNK_LENGTH);
-            let Ok(()) = numbering::visit_states::<_, Infallible>(
-                layout,
-                shape,
-                positions,
-                |position, state| {
-                    if cells.get_value(position).is_none() {
-                        states.push(state.clone());
-                    }
-                    Ok(())
-                },
-            );
+            let states = numbering::list_states(layout, shape, positions, &|position| {
+                cells.get_value(position).is_none()
+            });
             meter.record_overhead(CHUNK_LENGTH as u64)?;
             for state in states {
                 let search =

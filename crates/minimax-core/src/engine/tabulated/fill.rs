@@ -2,17 +2,14 @@
 
 use std::{
     marker::PhantomData,
-    ops::{ControlFlow, Range, RangeInclusive},
+    ops::{ControlFlow, Range},
 };
 
 use crate::{
-    CellRange, Error, GridRules, Layout, Meter, MoveSink, RuleError, Score, Shape, ZeroSumGame,
+    CellRange, GridRules, Meter, MoveSink, Score, Shape,
     budget::PendingWork,
     engine::scheduler::{Batch, Interruption, Worker},
-    table::{
-        cells::{Cells, SharedCells},
-        numbering,
-    },
+    table::cells::{CellView, Cells, SharedCells},
     value::{Bounds, Fold},
 };
 
@@ -118,7 +115,7 @@ pub(crate) trait RangeIndex {
 }
 
 /// For rules whose ranges have no successor's gain.
-struct NoIndex;
+pub(super) struct NoIndex;
 
 impl RangeIndex for NoIndex {
     const IS_PRESENT: bool = false;
@@ -145,12 +142,24 @@ impl RangeIndex for NoIndex {
     }
 }
 
-/// Evaluates the states at `positions`. One that needs an unsolved cell stays unsolved.
 #[inline(never)]
 pub(crate) fn fill_cells<R: GridRules, V: Fold, I: RangeIndex>(
     rules: &R,
     shape: &Shape,
     cells: &SharedCells,
+    positions: Range<usize>,
+    worker: &mut Worker,
+    index: &mut I,
+) -> Result<(), Interruption> {
+    evaluate_cells::<R, V, I, _>(rules, shape, cells, positions, worker, index)
+}
+
+/// Evaluates the states at `positions`. One that needs an unsolved cell stays unsolved.
+#[inline(always)]
+pub(super) fn evaluate_cells<R: GridRules, V: Fold, I: RangeIndex, C: CellView>(
+    rules: &R,
+    shape: &Shape,
+    cells: &C,
     positions: Range<usize>,
     worker: &mut Worker,
     index: &mut I,
@@ -163,7 +172,7 @@ pub(crate) fn fill_cells<R: GridRules, V: Fold, I: RangeIndex>(
         #[inline(always)]
         |position, state| {
             worker.start_cell(position);
-            let mut moves = Evaluation::<V, I> {
+            let mut moves = Evaluation::<V, I, C> {
                 cells,
                 worker,
                 index,
@@ -200,8 +209,8 @@ pub(crate) fn fill_cells<R: GridRules, V: Fold, I: RangeIndex>(
 }
 
 /// The moves of the state at `position`, as far as they are added.
-struct Evaluation<'a, V: Fold, I> {
-    cells: &'a SharedCells<'a>,
+struct Evaluation<'a, V: Fold, I, C> {
+    cells: &'a C,
     worker: &'a Worker<'a>,
     index: &'a mut I,
     position: usize,
@@ -211,14 +220,13 @@ struct Evaluation<'a, V: Fold, I> {
     has_failed: bool,
 }
 
-impl<V: Fold, I> Evaluation<'_, V, I> {
+impl<V: Fold, I, C: CellView> Evaluation<'_, V, I, C> {
     #[inline(always)]
     fn read_value(&self, position: Option<usize>) -> Option<Score> {
         let position = position?;
-        match self.cells.get_value(position) {
-            None if position < self.position => wait_for_value(self.cells, self.worker, position),
-            value => value,
-        }
+        self.cells
+            .get_value(position)
+            .or_else(|| wait_for_value(self.cells, self.worker, position, self.position))
     }
 
     #[inline(always)]
@@ -238,12 +246,20 @@ impl<V: Fold, I> Evaluation<'_, V, I> {
 
 #[cold]
 #[inline(never)]
-fn wait_for_value(cells: &SharedCells, worker: &Worker, position: usize) -> Option<Score> {
+fn wait_for_value(
+    cells: &dyn CellView,
+    worker: &Worker,
+    position: usize,
+    own_position: usize,
+) -> Option<Score> {
+    if position >= own_position {
+        return None;
+    }
     worker.wait_for_cells(position..position + 1, &|| cells.get_value(position).is_some());
     cells.get_value(position)
 }
 
-impl<V: Fold, I: RangeIndex> MoveSink for Evaluation<'_, V, I> {
+impl<V: Fold, I: RangeIndex, C: CellView> MoveSink for Evaluation<'_, V, I, C> {
     #[inline(always)]
     fn add_move(&mut self, position: Option<usize>, gain: Score, again: bool) -> ControlFlow<()> {
         self.step_count += 1;
@@ -278,61 +294,13 @@ impl<V: Fold, I: RangeIndex> MoveSink for Evaluation<'_, V, I> {
     }
 
     #[inline(always)]
-    fn add_parts(&mut self, mut positions: impl Iterator<Item = Option<usize>>) -> ControlFlow<()> {
+    fn add_parts(&mut self, positions: impl Iterator<Item = Option<usize>>) -> ControlFlow<()> {
         self.step_count += 1;
-        let sum = positions.try_fold(0, |sum, position| Some(sum ^ self.read_value(position)?));
-        self.add_value(sum)
-    }
-}
-
-/// The [`GridRules`] that every game with a layout has.
-pub(crate) struct LayoutRules<'g, G, L>(pub(crate) &'g G, pub(crate) L);
-
-impl<G: ZeroSumGame, L: Layout<G::State>> GridRules for LayoutRules<'_, G, L> {
-    type State = G::State;
-
-    #[inline(always)]
-    fn visit_states<E>(
-        &self,
-        shape: &Shape,
-        positions: Range<usize>,
-        visit: impl FnMut(usize, &G::State) -> Result<(), E>,
-    ) -> Result<(), E> {
-        numbering::visit_states(&self.1, shape, positions, visit)
-    }
-
-    #[inline(always)]
-    fn add_moves(
-        &self,
-        shape: &Shape,
-        state: &G::State,
-        moves: &mut impl MoveSink,
-    ) -> Result<(), RuleError> {
-        // Not `try_for_each`: the optimiser leaves that of `Map` and `Chain` out of line, at twice the time.
-        for mv in self.0.moves(state) {
-            let edge = self.0.apply_move(state, mv);
-            self.0.check_transition(state, &edge).map_err(|_: Error| RuleError)?;
-            if moves
-                .add_move(
-                    numbering::find_position(&self.1, shape, &edge.next),
-                    edge.gain,
-                    edge.again,
-                )
-                .is_break()
-            {
-                break;
-            }
+        let mut sum = 0;
+        for position in positions {
+            let Some(value) = self.read_value(position) else { return self.add_value(None) };
+            sum ^= value;
         }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn terminal_payoff(&self, state: &G::State) -> Result<Score, RuleError> {
-        Ok(self.0.terminal_payoff(state))
-    }
-
-    #[inline(always)]
-    fn bounds(&self) -> Option<RangeInclusive<Score>> {
-        self.0.bounds()
+        self.add_value(Some(sum))
     }
 }

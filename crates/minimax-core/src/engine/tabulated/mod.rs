@@ -11,17 +11,14 @@
 pub(super) mod dense;
 pub(super) mod driver;
 pub(super) mod fill;
+mod layout_rules;
 mod order;
 mod reachable;
 mod topological;
 
 use std::marker::PhantomData;
 
-use self::{
-    dense::DenseSolver,
-    fill::{LayoutRules, MoveFiller},
-    topological::TopologicalSolver,
-};
+use self::{dense::DenseSolver, layout_rules::LayoutFiller, topological::TopologicalSolver};
 use super::{Memoized, fallback::Fallback};
 use crate::{
     Budget, Engine, EngineKind, Error, Layout, Measure, Meter, Score, Solver, Traversal,
@@ -49,7 +46,7 @@ pub(super) fn create_dense_solver<'g, G: ZeroSumGame, V: Measure, L: Layout<G::S
     game: &'g G,
     make_layout: impl Fn() -> Option<L>,
 ) -> Option<DenseSolver<'g, G, V, L>> {
-    let filler = MoveFiller::<_, V>(LayoutRules(game, make_layout()?), PhantomData);
+    let filler = LayoutFiller::<_, _, V>(game, make_layout()?, PhantomData);
     Some(DenseSolver::new(game, make_layout()?, Box::new(filler)))
 }
 
