@@ -12,6 +12,10 @@ def clamp(value, low, high=9):
     return min(value, high)
 def swap(left, right):
     return right, left
+def replace(values, index, value):
+    result = list(values)
+    result[index] = value
+    return result
 def count_down(value):
     while value > 0:
         yield value
@@ -75,6 +79,9 @@ class ProgramGenerator:
             lambda: f"int({inner()}).{self.choose('bit_count', 'bit_length')}()",
             lambda: f"{self.choose('divmod', 'swap')}({inner()}, {inner()})[{inner()} % 2]",
             lambda: f"sorted(({inner()}, {inner()}, {inner()}))[1]",
+            lambda: f"len(set(({inner()}, {inner()}, {inner()})))",
+            lambda: f"replace(({inner()}, b, c), {inner()} % 4, {inner()})[1]",
+            lambda: f"sum((a, b, c)[: {inner()}] + (a, 1)[{inner()} :])",
             lambda: f"({inner()} if {test()} else {inner()})",
             lambda: f"({inner()} {self.choose('and', 'or')} {inner()})",
             lambda: f"bool({test()})",

@@ -347,6 +347,22 @@ def test_bound_method_reads_attributes():
         ("g = (k for k in range(n)); yield from g; yield from g", "more than once"),
         ("g = (k + n for k in (1, 2)); n = 0; yield from g", "captured"),
         ("x = [n]; y = x; x += [1]; yield from y", "in place"),
+        ("x = [n]; y = x; x[0] = 1; yield from y", "no other reference"),
+        ("x = y = [n]; x[0] = 1; yield from y", "no other reference"),
+        ("y = [n]; x = [1]; x = y; x[0] = 1; yield from y", "no other reference"),
+        ("x = [n]; y = [x]; x.append(1); yield from y[0]", "no other reference"),
+        ("x = [n]; y = [0]\n if n: y = x\n x[0] = 1; yield from y", "no other reference"),
+        ("x = [n]; y = [0]\n for k in range(n): x[0] = k; yield y[0]; y = x", "no other reference"),
+        ("x = [n, n]\n for k in x: x[1] = 0; yield k", "no other reference"),
+        ("x = [n]; y = reversed(x); x[0] = 1; yield from y", "no other reference"),
+        ("list = lambda x: x; y = [n]; x = list(y); x[0] = 1; yield y[0]", "no other reference"),
+        ("x = [n]; y = [len(x) for len in [lambda z: z]]; x[0] = 1; yield 0", "no other reference"),
+        ("x = [n]; g = (k for k in x); x[0] = 1; yield from g", "captured"),
+        ("x = [n]; g = (x for x in x); x[0] = 1; yield from g", "no other reference"),
+        ("f = [lambda: n for _ in (1,)]; n = 0; yield f[0]()", "captured"),
+        ("x = (n,) + (1,); x[0] = 1; yield from x", "expected a list, found tuple"),
+        ("yield from set((n, 1))", "expected a sequence, found set"),
+        ("yield len(set([[n]]))", "the elements of a set"),
         ("yield n, n", "expected an integer, found tuple"),
         ("yield n + 99999999999999999999", "exceeds 64 bits"),
         ("yield " + "+".join(["n"] * 600), "RecursionError"),
@@ -410,6 +426,63 @@ def test_tuple_operations():
         yield tuple(a * b for a, b in zip(heaps[::-1], PILES))  # noqa: B905
 
     check_rules("plain", moves, list_states(3, 4, 3))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "yield s[:i] + (9,) + s[i:][1:] if 0 <= i < 3 else s",
+        "yield (*s[: i % 3], 9, *s[i % 3 + 1 :])",
+        "yield tuple(sorted(s[: i % 3] + (1,) + s[i % 3 + 1 :], reverse=True))",
+        "t = s[i:j]; yield len(t), sum(t), len(set(t + s[:j]))",
+        "yield from ((k, x, 0) for k, x in enumerate(sorted(s[j:] + s[:i])))",
+        "x, y = s[i:]; yield x, y, s[:i][j]",
+        "yield len(set(s)), len(set([(i, 1), (j, 1)])), s[:i] == s[j:]",
+        "t = list(s); t[i] -= j; yield tuple(t)",
+        "t = list(s); t[i], t[j] = t[j], t[i]; yield tuple(t); t.sort(); yield tuple(t)",
+        "t = [*s]; t[i] = 1; u = t[:]; t[0] = 7; yield tuple(sorted(u)); yield tuple(t)",
+        "t = list(s)\n for k in range(j): t[i] -= k; yield tuple(t); t[k % 3] += 1",
+        "t = [0] * 3\n if i > j: t[j] = i\n t.sort(reverse=True); yield tuple(t)",
+        "t = [i]\n if j: t.append(j)\n yield len(t), sum(t), tuple(sorted(t))[-1]",
+    ],
+)
+def test_run_time_indexes_and_list_mutation(body):
+    moves = run_cell(f"def moves(s):\n i, j, _ = s\n {body}\n")["moves"]
+    check_rules("plain", moves, itertools.product(range(-4, 5), repeat=3))
+
+
+def test_list_copy_in_loop_gives_ranges():
+    def moves(heaps):
+        for index in range(len(heaps)):
+            for take in range(1, heaps[index] + 1):
+                after = list(heaps)
+                after[index] -= take
+                yield tuple(after)
+
+    compilation = check_rules("plain", moves, list_states(4, 4, 4))
+    assert (compilation.program.has_ranges, compilation.notes) == (True, ())
+
+
+def test_slices_keep_bool_fields():
+    def moves(cells):
+        for index in range(sum(cells)):
+            yield cells[:index] + (False,) + cells[index + 1 :]
+
+    states = itertools.product((True, False), repeat=3)
+    assert check_rules("plain", moves, states).bool_fields == (True,) * 3
+
+
+def test_successor_of_other_length_faults():
+    program = compile_rules("plain", lambda s: [s[: s[0]]], (0, 0)).program
+    assert program.list_moves([2, 5]) == ([([2, 5], 0, False)], False)
+    assert program.list_moves([1, 5]) == ([], True)
+
+
+def test_parts_repeated_by_run_time_count():
+    check_rules("impartial", lambda n: [[n] * n + [1], n // 2 * (n, 2)], range(-2, 33))
+    check_rules("impartial", lambda a, b: [[(a, b)] * b], list_states(3, 5))
+    program = compile_rules("impartial", lambda n: [[1] * n], 0).program
+    assert program.list_moves([33]) == ([], True)
 
 
 def test_set_of_tuples():

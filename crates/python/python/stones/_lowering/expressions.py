@@ -11,6 +11,7 @@ from typing import Self
 from .arithmetic import Operation, apply_operation
 from .builder import Bindings, Builder
 from .library import call_library
+from .mutation import get_ownership_key
 from .scopes import (
     inspect_scope,
     list_assigned_names,
@@ -22,8 +23,12 @@ from .sequences import (
     collect_items,
     compare_equal,
     compute_truth,
+    concatenate_values,
+    get_sequence_type,
     index_value,
     iterate_value,
+    repeat_value,
+    replace_item,
     require_items,
     search_value,
     slice_value,
@@ -37,6 +42,7 @@ from .values import (
     Function,
     Items,
     Operand,
+    Padded,
     Scalar,
     Static,
     Stream,
@@ -106,9 +112,33 @@ class Evaluator(ABC):
         if any(name in names for names in self.captured_names.values()):
             raise UnsupportedError(f"`{name}` is assigned after a nested scope has captured it")
         self.bindings[name] = value
+        self.bindings.pop(get_ownership_key(name), None)
+
+    def mutate_list(self, name: str, update: Callable[[list[Value]], Value]) -> None:
+        """Changes the list `name` in place to what `update` returns for its elements."""
+        key = get_ownership_key(name)
+        if key not in self.bindings:
+            raise UnsupportedError(
+                f"`{name}` can be changed in place only if it is a new list with no other reference"
+            )
+
+        def update_option(option: Value) -> Value:
+            if get_sequence_type(option) is not list:
+                raise UnsupportedError(f"expected a list, found {describe_value(option)}")
+            return update(require_items(self.builder, option))
+
+        value = self.look_up(self.bindings, name)
+        self.bind_name(name, self.builder.distribute(value, update_option))
+        self.bindings[key] = NONE
+
+    def assign_item(self, name: str, index: Value, item: Value) -> None:
+        """Lowers `name[index] = item`."""
+        self.mutate_list(
+            name, lambda old: Items(replace_item(self.builder, old, index, item), list)
+        )
 
     def assign_target(self, target: ast.expr, value: Value) -> None:
-        """Assigns `value` to a name, or unpacks it."""
+        """Assigns `value` to a name or to an element of a list, or unpacks it."""
         match target:
             case ast.Name(id=name):
                 self.bind_name(name, value)
@@ -116,8 +146,10 @@ class Evaluator(ABC):
                 items = unpack_value(self.builder, value, len(targets))
                 for inner, item in zip(targets, items, strict=True):
                     self.assign_target(inner, item)
+            case ast.Subscript(ast.Name(name), index) if not isinstance(index, ast.Slice):
+                self.assign_item(name, self.evaluate(index), value)
             case _:
-                raise UnsupportedError("only names and tuples of names can be assigned")
+                raise UnsupportedError("only names and elements of a named list can be assigned")
 
     def evaluate(self, node: ast.expr, is_consumed: bool = False) -> Value:
         """Lowers `node`. `is_consumed` promises that the result is at once iterated to its end."""
@@ -143,8 +175,7 @@ class Evaluator(ABC):
                 first = self.evaluate(left, is_consumed)
                 return self.apply_binary(op, first, self.evaluate(right, is_consumed))
             case ast.Tuple(elts=elements) | ast.List(elts=elements):
-                kind = tuple if isinstance(node, ast.Tuple) else list
-                return Items(self._evaluate_elements(elements), kind)
+                return self._evaluate_display(elements, tuple if type(node) is ast.Tuple else list)
             case ast.Call():
                 return self._evaluate_call(node, is_consumed)
             case ast.Compare(left, ops, comparators):
@@ -168,6 +199,8 @@ class Evaluator(ABC):
             case ast.Subscript(base, ast.Slice(lower, upper, step)):
                 value = self.evaluate(base)
                 bounds = [self.evaluate(part) if part else NONE for part in (lower, upper, step)]
+                if isinstance(value, Padded):
+                    return slice_value(builder, value, bounds)
                 return builder.distribute(value, lambda x: slice_value(builder, x, bounds))
             case ast.Subscript(base, position):
                 value, index = self.evaluate(base), self.evaluate(position)
@@ -184,15 +217,19 @@ class Evaluator(ABC):
         raise UnsupportedError("this kind of expression is not supported")
 
     def apply_binary(self, op: ast.operator, left: Value, right: Value) -> Value:
-        """Lowers an arithmetic operator, or the concatenation of tuples or lists."""
+        """Lowers an arithmetic operator, or the concatenation or repetition of tuples or lists."""
         builder = self.builder
         if type(op) not in _BINARY_OPERATORS:
             raise UnsupportedError("the operator is not an integer operator")
-        kind = _get_sequence_type(left) if isinstance(op, ast.Add) else None
-        if kind is None or kind is not _get_sequence_type(right):
+        if isinstance(op, ast.Mult):
+            for sequence, count in ((left, right), (right, left)):
+                if (kind := get_sequence_type(sequence)) and isinstance(count, Scalar):
+                    return repeat_value(builder, sequence, count, kind)
+        kind = get_sequence_type(left) if isinstance(op, ast.Add) else None
+        if kind is None or kind is not get_sequence_type(right):
             return apply_operation(builder, *_BINARY_OPERATORS[type(op)], left, right)
-        if kind is tuple or isinstance(left, Items) and isinstance(right, Items):
-            return Items(require_items(builder, left) + require_items(builder, right), kind)
+        if kind is tuple or isinstance(left, Items | Padded) and isinstance(right, Items | Padded):
+            return concatenate_values(builder, left, right, kind)
 
         def run(consume: Consumer) -> None:
             iterate_value(builder, left, consume)
@@ -211,6 +248,18 @@ class Evaluator(ABC):
             raise UnsupportedError("a default must not be an iterator")
         self.captured_names[object()] = _list_names(node) - inspect_scope(node).local_names
         return Function(node, partial(self.look_up, dict(self.bindings)), defaults)
+
+    def _evaluate_display(self, nodes: list[ast.expr], kind: type) -> Value:
+        if not any(isinstance(node, ast.Starred) for node in nodes):
+            return Items(self._evaluate_elements(nodes), kind)
+        result: Value = Items([], kind)
+        for node in nodes:
+            if isinstance(node, ast.Starred):
+                tail = self.evaluate(node.value)
+            else:
+                tail = Items([self.evaluate(node)])
+            result = concatenate_values(self.builder, result, tail, kind)
+        return result
 
     def _evaluate_elements(self, nodes: list[ast.expr]) -> list[Value]:
         values = []
@@ -327,6 +376,9 @@ class Evaluator(ABC):
             outer_scope = self.create_scope(frozenset(), resolve)
             lower_clause(0, outermost or outer_scope.evaluate(clauses[0].iter))
             self.captured_names.pop(run, None)
+            # An element can be a function or a generator that reads this scope later.
+            for key, captured in scope.captured_names.items():
+                self.captured_names[key] = captured - names
 
         if is_lazy:
             self.captured_names[run] = _list_names(node) - names
@@ -339,11 +391,3 @@ class Evaluator(ABC):
 
 def _list_names(node: ast.AST) -> set[str]:
     return {inner.id for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-
-
-def _get_sequence_type(value: Value) -> type | None:
-    """Returns `list` or `tuple` if `value` is one."""
-    if isinstance(value, Stream):
-        return list if value.is_list else None
-    kind = type(value.content) if isinstance(value, Static) else getattr(value, "kind", None)
-    return kind if kind in (list, tuple) else None

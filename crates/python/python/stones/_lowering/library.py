@@ -17,25 +17,33 @@ from .builder import Builder, LoopState
 from .sequences import (
     Indexed,
     compute_truth,
+    count_distinct,
+    create_sequence,
     find_element,
     iterate_indexed,
     iterate_value,
     open_sequence,
-    require_items,
+    require_padded_items,
 )
 from .values import (
     BOOL,
     INT,
+    MAX_INTEGER,
+    MIN_INTEGER,
     STR,
+    Choice,
     Consumer,
     Items,
     Operand,
+    Padded,
     Range,
     Scalar,
+    Set,
     Static,
     Stream,
     UnsupportedError,
     Value,
+    Variable,
     View,
 )
 
@@ -59,6 +67,10 @@ def call_library(
             start, stop, step = [0, bounds[0], 1] if len(bounds) == 1 else [*bounds, 1][:3]
             builder.require(compute("not_equal", step, 0))
             return Range(start, stop, step or 1, node.lineno)
+        case "set", [iterable], []:
+            return Set(count_distinct(builder, iterable))
+        case "len", [Set(size=length) | Padded(length=length)], []:
+            return Scalar(length)
         case "len", [value], []:
             return builder.distribute(value, lambda x: Scalar(open_sequence(builder, x).length))
         case "abs", [value], []:
@@ -93,10 +105,15 @@ def call_library(
                 builder, iterable, lambda x: compute("equal", compute_truth(builder, x), 0)
             )
             return Scalar(compute("equal", has_false, 0), BOOL)
+        case "tuple" | "list" | "sorted", [Choice() as choice], _ if not isinstance(choice, Padded):
+            return builder.distribute(
+                choice, lambda option: call_library(builder, node, function, [option], keywords)
+            )
         case "tuple" | "list", [iterable], []:
-            return Items(require_items(builder, iterable), tuple if name == "tuple" else list)
-        case "sorted", [iterable], []:
-            return _sort_items(builder, require_items(builder, iterable))
+            items, length = require_padded_items(builder, iterable)
+            return create_sequence(items, length, tuple if name == "tuple" else list)
+        case "sorted", [iterable], [] | ["reverse"]:
+            return _sort_value(builder, iterable, keywords.get("reverse", Scalar(0)))
         case "enumerate", [iterable, *rest], [] if len(rest) < 2:
             return _enumerate(builder, iterable, convert_to_index(builder, *rest or [Scalar(0)]))
         case "zip", [_, *_], []:
@@ -123,7 +140,7 @@ def call_library(
 
 _FUNCTIONS: list[Callable[..., object]] = [
     *(range, len, abs, int, bool, ord, pow, divmod, math.isqrt, math.gcd, min, max),
-    *(sum, any, all, tuple, list, sorted, enumerate, zip, reversed),
+    *(sum, any, all, tuple, list, set, sorted, enumerate, zip, reversed),
 ]
 _NAMES = {id(function): function.__name__ for function in _FUNCTIONS}
 
@@ -194,14 +211,27 @@ def _subtract_prefix_sums(builder: Builder, view: View) -> Value | None:
     return builder.branch(compute("less_equal", 0, view.length), subtract_ends)
 
 
-def _sort_items(builder: Builder, items: list[Value]) -> Value:
+def _sort_value(builder: Builder, iterable: Value, reverse: Value) -> Value:
     """Sorts by insertion, without branches."""
+    is_reversed = convert_to_index(builder, reverse)
+    if isinstance(is_reversed, Variable) or is_reversed not in (0, 1):
+        raise UnsupportedError("`reverse` must be a constant bool")
+    first, second = ("maximum", "minimum") if is_reversed else ("minimum", "maximum")
+    items, length = require_padded_items(builder, iterable)
+    if isinstance(length, Variable):
+        # The padding must stay at the end.
+        padding = MIN_INTEGER if is_reversed else MAX_INTEGER
+        for index, item in enumerate(items):
+            scalar = convert_to_scalar(builder, item)
+            is_element = builder.compute("less", index, length)
+            operand = builder.compute("select", is_element, scalar.operand, padding)
+            items[index] = Scalar(operand, scalar.types)
     for end in range(1, len(items)):
         for index in range(end, 0, -1):
             pair = items[index - 1 : index + 1]
-            items[index - 1] = _choose_extreme(builder, "minimum", *pair)
-            items[index] = _choose_extreme(builder, "maximum", *pair)
-    return Items(items, list)
+            items[index - 1] = _choose_extreme(builder, first, *pair)
+            items[index] = _choose_extreme(builder, second, *pair)
+    return create_sequence(items, length, list)
 
 
 def _enumerate(builder: Builder, iterable: Value, start: Operand) -> Value:

@@ -119,6 +119,8 @@ class Rules:
         if self._is_tuple:
             builder.distribute(state, check_tuple)
             fields = unpack_value(builder, state, self._field_count)
+        if not builder.is_reachable:
+            return []
         scalars = [_convert_to_integer(builder, field) for field in fields]
         for index, scalar in enumerate(scalars):
             builder.widen_types(index, _add_plain_type(scalar.types), is_read=True)

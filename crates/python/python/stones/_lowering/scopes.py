@@ -45,6 +45,13 @@ def list_assigned_names(nodes: Iterable[ast.AST]) -> set[str]:
     }
 
 
+@lru_cache(maxsize=256)
+def list_bound_names(node: FunctionNode) -> frozenset[str]:
+    """Returns the names that a function, or any scope nested in it, binds."""
+    names = list_assigned_names(ast.walk(node))
+    return frozenset(names | {inner.arg for inner in ast.walk(node) if isinstance(inner, ast.arg)})
+
+
 def list_parameters(node: FunctionNode) -> list[str]:
     """Returns the names of the positional parameters."""
     return [parameter.arg for parameter in node.args.posonlyargs + node.args.args]

@@ -17,6 +17,8 @@ from .values import (
     Consumer,
     Items,
     Operand,
+    Padded,
+    Prefix,
     Range,
     Scalar,
     Static,
@@ -55,6 +57,8 @@ def open_sequence(builder: Builder, value: Value) -> Indexed:
             return Indexed(str, 1, lambda _: value, True)
         case Items(items=items):
             return Indexed(value.kind, len(items), lambda k: _select_item(builder, items, k), True)
+        case Padded(items=items):
+            return Indexed(value.kind, value.length, lambda k: _select_item(builder, items, k))
         case View():
             length = compute("maximum", value.length, 0) if value.is_slice else value.length
             return Indexed(value.kind, length, lambda index: _read_view(builder, value, index))
@@ -124,7 +128,7 @@ def iterate_value(builder: Builder, value: Value, consume: Consumer) -> None:
     match value:
         case _ if not builder.is_reachable:
             pass
-        case Choice():
+        case Choice() if not isinstance(value, Padded):
             builder.distribute(value, lambda option: iterate_value(builder, option, consume))
         case Static(content=None):
             builder.emit("fault")
@@ -142,6 +146,8 @@ def iterate_value(builder: Builder, value: Value, consume: Consumer) -> None:
 
 def collect_items(builder: Builder, value: Value) -> list[Value] | None:
     """Emits the iteration over `value`, and returns its elements if their count is fixed."""
+    if isinstance(value, Items):
+        return list(value.items)
     if not isinstance(value, Stream | Choice):
         sequence = open_sequence(builder, value)
         if isinstance(sequence.length, int) and sequence.length <= _MAX_FIXED_LENGTH:
@@ -161,6 +167,86 @@ def require_items(builder: Builder, value: Value) -> list[Value]:
     return items
 
 
+def require_padded_items(builder: Builder, value: Value) -> tuple[list[Value], Operand]:
+    """Returns a list that starts with the elements of `value`, and the count of those."""
+    if isinstance(value, Padded):
+        return list(value.items), value.length
+    items = require_items(builder, value)
+    return items, len(items)
+
+
+def create_sequence(items: list[Value], length: Operand, kind: type) -> Value:
+    """Returns the sequence of the first `length` of `items`."""
+    if isinstance(length, int):
+        return Items(items[:length], kind)
+    return Padded(items, length, kind) if items else Items([], kind)
+
+
+def get_sequence_type(value: Value) -> type | None:
+    """Returns `list` or `tuple` if `value` is one."""
+    if isinstance(value, Stream):
+        return list if value.is_list else None
+    kind = type(value.content) if isinstance(value, Static) else getattr(value, "kind", None)
+    return kind if kind in (list, tuple) else None
+
+
+def concatenate_values(builder: Builder, left: Value, right: Value, kind: type) -> Value:
+    """Returns the elements of `left` and then those of `right`, in a sequence of type `kind`."""
+    head, head_length = require_padded_items(builder, left)
+    tail, tail_length = require_padded_items(builder, right)
+    items = head + tail
+    if isinstance(head_length, Variable) and tail:
+        for index in range(len(items)):
+            item = _select_item(builder, tail, builder.compute("subtract", index, head_length))
+            if index < len(head):
+                is_in_head = builder.compute("less", index, head_length)
+                item = builder.branch(is_in_head, {True: head[index], False: item}.get)
+            items[index] = item
+    return create_sequence(items, builder.compute("add", head_length, tail_length), kind)
+
+
+def repeat_value(builder: Builder, value: Value, count: Scalar, kind: type) -> Value:
+    """Lowers `value * count`. The code faults on a length above `_MAX_FIXED_LENGTH`."""
+    if not count.types <= {int, bool}:
+        raise UnsupportedError(f"the count must be an int, not {describe_value(count)}")
+    items = require_items(builder, value)
+    max_count = _MAX_FIXED_LENGTH // max(len(items), 1)
+    if isinstance(count.operand, int) and count.operand > max_count:
+        raise UnsupportedError(f"the length must be at most {_MAX_FIXED_LENGTH}")
+    builder.require(builder.compute("less_equal", count.operand, max_count))
+    length = builder.compute("multiply", builder.compute("maximum", count.operand, 0), len(items))
+    return create_sequence(items * max_count, length, kind)
+
+
+def replace_item(builder: Builder, items: list[Value], index: Value, item: Value) -> list[Value]:
+    """Returns a copy of `items` that has `item` at `index`."""
+    position = builder.compute("index", convert_to_index(builder, index), len(items))
+    _prefer_unrolling(builder, position)
+    return [
+        builder.branch(builder.compute("equal", position, k), {True: item, False: old}.get)
+        for k, old in enumerate(items)
+    ]
+
+
+def _prefer_unrolling(builder: Builder, *indexes: Operand | None) -> None:
+    """Fails the attempt without unrolling, since constant indexes give faster code."""
+    if not builder.unroll_limit and any(isinstance(index, Variable) for index in indexes):
+        raise UnsupportedError("an index is not constant")
+
+
+def count_distinct(builder: Builder, value: Value) -> Operand:
+    """Lowers `len(set(value))`."""
+    compute = builder.compute
+    items, length = require_padded_items(builder, value)
+    if not all(map(_is_hashable, items)):
+        raise UnsupportedError("the elements of a set must be integers, or tuples of them")
+    count: Operand = 0
+    for index, item in enumerate(items):
+        is_new = compute("equal", search_value(builder, item, Items(items[:index])), 0)
+        count = compute("add", count, compute("and", is_new, compute("less", index, length)))
+    return count
+
+
 def unpack_value(builder: Builder, value: Value, count: int) -> list[Value]:
     """Returns the `count` elements of `value`. The code faults on another length."""
 
@@ -169,7 +255,9 @@ def unpack_value(builder: Builder, value: Value, count: int) -> list[Value]:
             option = Items(require_items(builder, option))
         sequence = open_sequence(builder, option)
         if isinstance(sequence.length, int) and sequence.length != count:
-            raise UnsupportedError(f"expected {count} elements, found {sequence.length}")
+            if not isinstance(option, Prefix):
+                raise UnsupportedError(f"expected {count} elements, found {sequence.length}")
+            builder.emit("fault")
         builder.require(builder.compute("equal", sequence.length, count))
         return Items([sequence.read(index) for index in range(count)])
 
@@ -208,13 +296,19 @@ def slice_value(builder: Builder, value: Value, bounds: list[Value]) -> Value:
     start, stop, step = (None if x is NONE else convert_to_index(builder, x) for x in bounds)
     sequence = open_sequence(builder, value)
     if isinstance(value, Items) and step != 0:
-        if isinstance(start, Variable) or isinstance(stop, Variable) or isinstance(step, Variable):
-            raise UnsupportedError("a slice of a tuple of variables needs constant bounds")
-        return Items(value.items[start:stop:step], value.kind)
+        if (
+            isinstance(start, int | None)
+            and isinstance(stop, int | None)
+            and isinstance(step, int | None)
+        ):
+            return Items(value.items[start:stop:step], value.kind)
+        _prefer_unrolling(builder, start, stop)
     if isinstance(value, Static) and is_sequence_type(sequence.kind):
         value = builder.data.capture_sequence(value.content)
-    if not isinstance(value, View) or value.kind in _UNORDERED_TYPES or step not in (None, 1):
-        raise UnsupportedError("only a captured sequence can be sliced, with a step of 1")
+    if not isinstance(value, View | Items | Padded) or value.kind in _UNORDERED_TYPES:
+        raise UnsupportedError(f"slicing this {describe_value(value)} is not supported")
+    if step not in (None, 1):
+        raise UnsupportedError("the step of this slice must be 1")
 
     def clamp_bound(bound: Operand) -> Operand:
         from_end = compute("maximum", compute("add", compute("minimum", bound, 0), length), 0)
@@ -224,6 +318,11 @@ def slice_value(builder: Builder, value: Value, bounds: list[Value]) -> Value:
     length = sequence.length
     low = 0 if start is None else clamp_bound(start)
     high = length if stop is None else clamp_bound(stop)
+    if isinstance(value, Items | Padded):
+        max_count = len(value.items) - (low if isinstance(low, int) else 0)
+        items = [sequence.read(compute("add", low, index)) for index in range(max_count)]
+        count = compute("maximum", compute("subtract", high, low), 0)
+        return create_sequence(items, count, value.kind)
     offset = compute("add", value.start, low)
     return View(value.level, offset, compute("subtract", high, low), value.kind, is_slice=True)
 
@@ -252,6 +351,8 @@ def compare_equal(builder: Builder, left: Value, right: Value) -> Scalar:
     if first.kind is not second.kind or first.kind not in (tuple, list, str):
         raise UnsupportedError("only tuples, lists or strings of the same type can be compared")
     lengths = [length for length in (first.length, second.length) if isinstance(length, int)]
+    if isinstance(left, Padded) and isinstance(right, Padded):
+        return _compare_padded(builder, left, right)
     if not lengths or min(lengths) > _MAX_FIXED_LENGTH:
         raise UnsupportedError(f"one length must be a constant of at most {_MAX_FIXED_LENGTH}")
 
@@ -264,6 +365,16 @@ def compare_equal(builder: Builder, left: Value, right: Value) -> Scalar:
 
     has_equal_length = builder.compute("equal", first.length, second.length)
     return convert_to_scalar(builder, builder.branch(has_equal_length, compare_elements))
+
+
+def _compare_padded(builder: Builder, left: Padded, right: Padded) -> Scalar:
+    compute = builder.compute
+    result = compute("equal", left.length, right.length)
+    for index, pair in enumerate(zip(left.items, right.items, strict=False)):
+        is_padding = compute("less_equal", left.length, index)
+        is_equal = compare_equal(builder, *pair).operand
+        result = compute("and", result, compute("or", is_padding, is_equal))
+    return Scalar(result, BOOL)
 
 
 def search_value(builder: Builder, item: Value, container: Value) -> Operand:

@@ -5,12 +5,21 @@ a loop assigns, and that are bound before it, become mutable variables.
 """
 
 import ast
+from contextlib import suppress
 
 from .builder import Bindings, Exit, LoopState
 from .expressions import Evaluator
-from .scopes import find_accumulator, inspect_scope, list_assigned_names, list_parameters
-from .sequences import iterate_value
-from .values import NONE, Consumer, Function, Items, Scalar, UnsupportedError, Value
+from .library import call_library
+from .mutation import get_ownership_key, is_new_object, list_aliased_names, list_mutated_names
+from .scopes import (
+    find_accumulator,
+    inspect_scope,
+    list_assigned_names,
+    list_bound_names,
+    list_parameters,
+)
+from .sequences import index_value, iterate_value
+from .values import NONE, Choice, Consumer, Function, Items, Scalar, Static, UnsupportedError, Value
 
 
 class Frame(Evaluator):
@@ -89,6 +98,10 @@ class Frame(Evaluator):
 
     def _execute(self, node: ast.stmt) -> None:
         builder = self.builder
+        # The statements of an `if` run in order, unlike those of a loop.
+        if not isinstance(node, ast.If):
+            for name in list_aliased_names(node, self._get_callee):
+                self.bindings.pop(get_ownership_key(name), None)
         if self._accumulator and self._execute_accumulation(node):
             return
         match node:
@@ -96,9 +109,33 @@ class Frame(Evaluator):
                 value = self.evaluate(source)
                 for target in targets:
                     self.assign_target(target, value)
+                if len(targets) == 1:
+                    self._record_ownership(targets[0], source)
             case ast.AnnAssign(ast.Name() as target, _, source):
                 if source:
                     self.assign_target(target, self.evaluate(source))
+                    self._record_ownership(target, source)
+            case ast.AugAssign(ast.Subscript(ast.Name(name) as base, position), op, source):
+                index = self.evaluate(position)
+                old = builder.distribute(
+                    self.evaluate(base), lambda option: index_value(builder, option, index)
+                )
+                value = self.apply_binary(op, old, self.evaluate(source))
+                if not isinstance(value, Scalar):
+                    raise UnsupportedError("only an integer element can be changed in place")
+                self.assign_item(name, index, value)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [source], [])) if (
+                self._is_local_list(name)
+            ):
+                value = self.evaluate(source)
+                self.mutate_list(name, lambda items: Items([*items, value], list))
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "sort"), []) as call) if (
+                self._is_local_list(name)
+            ):
+                keywords = {each.arg or "**": self.evaluate(each.value) for each in call.keywords}
+                self.mutate_list(
+                    name, lambda old: call_library(builder, call, sorted, [Items(old)], keywords)
+                )
             case ast.AugAssign(ast.Name() as target, op, source):
                 value = self.apply_binary(op, self.evaluate(target), self.evaluate(source))
                 if not isinstance(value, Scalar) and getattr(value, "kind", None) is not tuple:
@@ -141,6 +178,21 @@ class Frame(Evaluator):
             case _:
                 raise UnsupportedError("this kind of statement is not supported")
 
+    def _get_callee(self, node: ast.expr) -> object:
+        """Returns the captured object that `node` names, unless any nested scope rebinds it."""
+        if isinstance(node, ast.Name) and node.id not in list_bound_names(self.callers[-1]):
+            with suppress(UnsupportedError):
+                value = self.resolve(node.id)
+                return value.content if isinstance(value, Static) else None
+        return None
+
+    def _record_ownership(self, target: ast.expr, source: ast.expr) -> None:
+        if isinstance(target, ast.Name) and is_new_object(source, self._get_callee):
+            self.bindings[get_ownership_key(target.id)] = NONE
+
+    def _is_local_list(self, name: str) -> bool:
+        return isinstance(self.bindings.get(name), Items | Choice)
+
     def _yield_value(self, value: Value) -> None:
         assert self._consume is not None
         self._consume(value)
@@ -179,8 +231,13 @@ class Frame(Evaluator):
     def _execute_loop(self, node: ast.For | ast.While) -> None:
         builder = self.builder
         iterable = self.evaluate(node.iter) if isinstance(node, ast.For) else NONE
-        names = list_assigned_names(
-            [*node.body, node.target if isinstance(node, ast.For) else node.test]
+        repeated: list[ast.AST] = [
+            *node.body,
+            node.target if isinstance(node, ast.For) else node.test,
+        ]
+        names = list_assigned_names(repeated)
+        names.update(
+            x for x in list_mutated_names(repeated) if get_ownership_key(x) in self.bindings
         )
         carried: Bindings = {
             name: value

@@ -112,6 +112,27 @@ class Choice(Value):
         self.options = options
 
 
+class Prefix(Items):
+    """An option of `Padded`, whose length may never occur at run time."""
+
+
+class Padded(Choice):
+    """The first `length` of `items`, where `length` is known only at run time."""
+
+    def __init__(self, items: list[Value], length: Operand, kind: type) -> None:
+        super().__init__(length, [Prefix(items[:end], kind) for end in range(len(items) + 1)])
+        self.items = items
+        self.length = length
+        self.kind = kind
+
+
+class Set(Value):
+    """A set, of which only the size is known, since its order depends on hashing."""
+
+    def __init__(self, size: Operand) -> None:
+        self.size = size
+
+
 class Function(Value):
     """A function to inline. `resolve` looks up the names that are not local to it."""
 
@@ -168,7 +189,7 @@ def describe_value(value: Value) -> str:
             return " or ".join(sorted(kind.__name__ for kind in value.types))
         case Static():
             return type(value.content).__name__
-        case Items() | View():
+        case Items() | View() | Padded():
             return value.kind.__name__
         case Stream():
             return "list of variable length" if value.is_list else "iterator"
