@@ -63,6 +63,10 @@ pub struct Survey {
     pub extent: Extent,
     /// A lower bound on the reachable states.
     pub min_state_count: u64,
+    /// The single moves and ranges of a typical state.
+    pub call_count: u64,
+    /// The moves of the longest range.
+    pub max_range_length: u64,
 }
 
 struct Explorer<'a> {
@@ -72,7 +76,10 @@ struct Explorer<'a> {
     successors: Vec<i64>,
     random_bits: u64,
     work: u64,
-    min_state_count: u64,
+    state_count: u64,
+    call_count: u64,
+    max_range_length: u64,
+    max_depth: u64,
     /// For each field, whether a move has lowered it and whether one has raised it.
     directions: [[bool; 2]; MAX_FIELD_COUNT],
 }
@@ -92,7 +99,10 @@ impl Survey {
             successors: Vec::new(),
             random_bits: 1,
             work: 0,
-            min_state_count: 1,
+            state_count: 0,
+            call_count: 0,
+            max_range_length: 0,
+            max_depth: 1,
             directions: Default::default(),
         };
         let mut extent = Extent { min: *starts.first()?, max: starts[0] };
@@ -135,8 +145,12 @@ impl Survey {
         }
         extent.include_state(&below, 8);
         extent.include_state(&above, 8);
-        (extent.count_cells() <= max_cell_count)
-            .then_some(Self { extent, min_state_count: explorer.min_state_count })
+        (extent.count_cells() <= max_cell_count).then_some(Self {
+            extent,
+            min_state_count: explorer.max_depth.max(explorer.max_range_length),
+            call_count: explorer.call_count.div_ceil(explorer.state_count),
+            max_range_length: explorer.max_range_length,
+        })
     }
 }
 
@@ -161,6 +175,7 @@ impl Explorer<'_> {
         let mut extent = Extent { min: state, max: state };
         let mut checkpoint = state;
         for depth in 1_u64.. {
+            self.state_count += 1;
             self.successors.clear();
             program.add_moves(&state[..field_count], self).ok()?;
             let count = self.successors.len() / field_count;
@@ -180,7 +195,7 @@ impl Explorer<'_> {
             {
                 return None;
             } else if count == 0 {
-                self.min_state_count = self.min_state_count.max(depth);
+                self.max_depth = self.max_depth.max(depth);
                 break;
             }
             let goal = goal.filter(|_| !is_noisy || self.draw_index(4) > 0);
@@ -226,7 +241,7 @@ impl Sink for Explorer<'_> {
         _: usize,
     ) -> ControlFlow<()> {
         if step.iter().any(|&step| step != 0) {
-            self.min_state_count = self.min_state_count.max(length);
+            self.max_range_length = self.max_range_length.max(length);
         }
         for index in [0, self.draw_index(length), length - 1] {
             let fields = first
@@ -239,6 +254,7 @@ impl Sink for Explorer<'_> {
     }
 
     fn add_parts(&mut self, parts: &[i64]) -> ControlFlow<()> {
+        self.call_count += 1;
         self.successors.extend_from_slice(parts);
         if self.successors.len() < MAX_SAMPLE_COUNT * self.program.field_count() {
             ControlFlow::Continue(())

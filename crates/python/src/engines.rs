@@ -53,18 +53,18 @@ impl Plan {
     }
 
     /// The memory and the moves within which a search would be no worse than the dense table.
-    fn limit_trial(&self, rules: &Rules) -> Option<(Bytes, u64)> {
-        let Survey { extent, min_state_count } = self.survey?;
+    fn limit_trial(&self) -> Option<(Bytes, u64)> {
+        let Survey { extent, min_state_count, call_count, max_range_length } = self.survey?;
         let cell_count = extent.count_cells();
-        let cells_per_move = if rules.program.as_ref()?.has_ranges() { SPARSITY } else { 4 };
-        (cell_count / SPARSITY > min_state_count)
-            .then_some((Bytes(cell_count), cell_count / cells_per_move))
+        // A search pays several times a table's cost for a move, and pays it for each move of a range.
+        let move_count = cell_count * call_count / (16 + max_range_length).min(256);
+        (cell_count / SPARSITY > min_state_count).then_some((Bytes(2 * cell_count), move_count))
     }
 
     /// Whether a whole table is best computed densely.
-    pub fn is_worth_filling(&self, rules: &Rules) -> bool {
+    pub fn is_worth_filling(&self) -> bool {
         self.survey.is_some_and(|survey| {
-            survey.extent.count_cells() <= SMALL_CELL_COUNT || self.limit_trial(rules).is_none()
+            survey.extent.count_cells() <= SMALL_CELL_COUNT || self.limit_trial().is_none()
         })
     }
 
@@ -211,7 +211,7 @@ impl Engine<Game> for GridEngine {
     }
 
     fn limit_trial(&self, game: &Game) -> Option<(Bytes, u64)> {
-        game.plan.limit_trial(&game.rules)
+        game.plan.limit_trial()
     }
 }
 
@@ -358,6 +358,6 @@ impl Engine<Sum> for ComponentEngine {
     }
 
     fn limit_trial(&self, game: &Sum) -> Option<(Bytes, u64)> {
-        game.plan.limit_trial(&game.rules).filter(|_| self.has_grid)
+        game.plan.limit_trial().filter(|_| self.has_grid)
     }
 }

@@ -78,7 +78,7 @@ impl ZeroSumGame for Game {
     }
 
     fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_> {
-        match self.plan.survey.filter(|_| self.plan.is_worth_filling(&self.rules)) {
+        match self.plan.survey.filter(|_| self.plan.is_worth_filling()) {
             Some(survey) => GridEngine::create_measure_solver::<V>(self, survey.extent, true),
             None => self.plan.list_states(
                 &self.rules,
@@ -144,11 +144,8 @@ impl ZeroSumGame for Sum {
 
     fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_> {
         if self.plan.max_state.is_some() && V::KIND != MeasureKind::Outcome {
-            return ComponentEngine {
-                name: "grundy",
-                has_grid: self.plan.is_worth_filling(&self.rules),
-            }
-            .create_solver(self);
+            return ComponentEngine { name: "grundy", has_grid: self.plan.is_worth_filling() }
+                .create_solver(self);
         }
         self.plan.list_states(
             &self.rules,

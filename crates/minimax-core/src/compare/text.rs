@@ -69,7 +69,7 @@ impl Comparison {
 
     /// The sentences below the table.
     pub fn list_conclusions(&self) -> Vec<String> {
-        let note = "The general engines have no layout for whole states, so they hash them.";
+        let note = "The general engines hash the states, as they are given no layout.";
         let notes = self.lacks_layout.then(|| note.into()).into_iter();
         notes.chain([self.format_verdict()]).chain(self.explain_differences()).collect()
     }

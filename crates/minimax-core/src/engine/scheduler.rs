@@ -32,7 +32,8 @@ const MAX_STALL_COUNT: u32 = 3;
 
 /// Why a batch of cells was not filled.
 pub(crate) enum Interruption {
-    Failed(Error),
+    /// The box keeps the results of the move loops in registers.
+    Failed(Box<Error>),
     /// This value does not fit a cell.
     CellOverflow(Score),
     /// The batch must be repeated, after the filler has changed its tables.
@@ -40,8 +41,9 @@ pub(crate) enum Interruption {
 }
 
 impl From<Error> for Interruption {
+    #[cold]
     fn from(error: Error) -> Self {
-        Self::Failed(error)
+        Self::Failed(Box::new(error))
     }
 }
 
@@ -159,7 +161,7 @@ impl Batch<'_> {
     }
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
     fn run_blocks(&mut self, fill_chunk: FillChunk) -> Result<(), Interruption> {
         /// Releases the waiting workers if this one returns early or panics.
         struct StopGuard<'a>(&'a AtomicBool);
@@ -193,10 +195,10 @@ impl Worker<'_> {
         }
     }
 
-    /// Announces that the rules are about to run on the cell at `position`.
+    /// Where the worker announces each cell before it runs the rules there.
     #[inline(always)]
-    pub(crate) fn start_cell(&self, position: usize) {
-        self.slot.current.0.store(position, Relaxed);
+    pub(crate) fn current_cell(&self) -> &'a AtomicUsize {
+        &self.slot.current.0
     }
 
     /// Waits until `is_ready` holds, or no other worker has any of `positions` still to finish. They

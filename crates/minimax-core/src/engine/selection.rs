@@ -50,11 +50,11 @@ pub fn create_table_solver<'g, G: ZeroSumGame, V: Measure, L: Layout<G::State> +
         let dense = make_layout().map(|layout| create_retrograde_solver(game, Some(layout), true));
         (dense, create_retrograde_solver(game, None::<L>, true))
     } else {
-        let dense = create_dense_solver::<G, V, L>(game, &make_layout);
-        (
-            dense.map(|solver| Box::new(solver) as _),
-            create_hashed_solver::<G, V>(game, Mode::Exhaustive),
-        )
+        let dense = create_dense_solver::<G, V, L>(game, &make_layout).map(|mut solver| {
+            solver.is_table_solver = true;
+            Box::new(solver) as _
+        });
+        (dense, create_hashed_solver::<G, V>(game, Mode::Exhaustive))
     };
     let Some(dense) = dense else { return hashed };
     let mut solver = Fallback::new(game, make_layout(), dense, hashed, "memoized-hashed");

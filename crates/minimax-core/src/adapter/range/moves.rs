@@ -24,7 +24,7 @@ pub(super) enum Target<'a> {
     /// Collects the segments, for engines that examine each move.
     List(&'a mut Vec<Segment>),
     /// Receives each segment at once as cells of a shape, with its gain and extra turn. It returns
-    /// whether later calls can be skipped.
+    /// whether the later ones can be skipped.
     Visitor(&'a Shape, &'a mut dyn FnMut(Option<CellRange>, Score, bool) -> ControlFlow<()>),
     Finished,
 }
@@ -46,7 +46,7 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
     /// Adds one move, to any `successor`.
     #[inline(always)]
     pub fn add_move(&mut self, successor: S) {
-        self.add_single_move(successor, 0, false);
+        self.add_segment(&Segment::from_move(successor, 0, false));
     }
 
     #[inline(always)]
@@ -61,36 +61,24 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
             Target::Visitor(..) => 0,
             Target::Finished => return,
         };
-        // A visitor gets every segment of the range, so that their order cannot matter.
-        let mut is_finished = false;
         if !split_range(
             range,
             effect,
             make_successor,
             #[inline(always)]
-            |segment| is_finished |= self.add_segment(segment),
+            |segment| self.add_segment(segment),
         ) {
-            is_finished |= self.add_segment(&Segment::INVALID);
+            self.add_segment(&Segment::INVALID);
         }
-        match &mut self.target {
-            Target::List(segments) if K::BOUNDS.is_some() => {
-                put_smallest_first(&mut segments[first_index..])
-            }
-            target if is_finished => *target = Target::Finished,
-            _ => {}
+        if let Target::List(segments) = &mut self.target
+            && K::BOUNDS.is_some()
+        {
+            put_smallest_first(&mut segments[first_index..]);
         }
     }
 
     #[inline(always)]
-    fn add_single_move(&mut self, successor: S, gain: Score, again: bool) {
-        if self.add_segment(&Segment::from_move(successor, gain, again)) {
-            self.target = Target::Finished;
-        }
-    }
-
-    /// Returns whether later calls can be skipped.
-    #[inline(always)]
-    fn add_segment(&mut self, segment: &Segment) -> bool {
+    fn add_segment(&mut self, segment: &Segment) {
         match &mut self.target {
             Target::List(segments) => segments.push(*segment),
             Target::Visitor(shape, visit) => {
@@ -100,11 +88,12 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
                     #[inline(always)]
                     |axis| (segment.start[axis], segment.slope[axis]),
                 );
-                return visit(cells, segment.gain, segment.again).is_break();
+                if visit(cells, segment.gain, segment.again).is_break() {
+                    self.target = Target::Finished;
+                }
             }
             Target::Finished => {}
         }
-        false
     }
 }
 
@@ -144,12 +133,12 @@ impl<S: RangeState> Moves<'_, S, Scored> {
     /// Adds one move that gains `gain` plus the gain of `successor`.
     #[inline(always)]
     pub fn add_scored_move(&mut self, gain: Score, successor: S) {
-        self.add_single_move(successor, gain, false);
+        self.add_segment(&Segment::from_move(successor, gain, false));
     }
 
     /// As [`add_scored_move`](Self::add_scored_move), where the mover then moves again.
     #[inline(always)]
     pub fn add_extra_turn_move(&mut self, gain: Score, successor: S) {
-        self.add_single_move(successor, gain, true);
+        self.add_segment(&Segment::from_move(successor, gain, true));
     }
 }

@@ -41,6 +41,7 @@ pub fn create_grid_solver<'g, G: ZeroSumGame, V: Measure, R: GridRules + 'g>(
     };
     let mut solver = DenseSolver::<G, V, _>::new(game, grid, filler);
     solver.table_states = solver.table_states.and(Some(table_states));
+    solver.is_table_solver = true;
     solver.searched_name.take_if(|_| has_queries);
     Box::new(solver)
 }

@@ -124,7 +124,7 @@ impl Analysis {
                 };
                 let result = batch.run_blocks(meter, &|positions, worker| {
                     for position in positions {
-                        worker.start_cell(position);
+                        worker.current_cell().store(position, Relaxed);
                         let index = undecided[position];
                         let (has_move, move_count, has_extra_turn) = graph
                             .find_move(index as usize, outcomes, threshold)

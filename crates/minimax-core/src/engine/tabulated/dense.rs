@@ -40,6 +40,9 @@ pub(crate) struct DenseSolver<'g, G: ZeroSumGame, V, L> {
     has_searched: bool,
     /// `None` if the game's table is not this solver's.
     pub(crate) table_states: Option<TableStates>,
+    /// Whether it decides which cells have no value. A range's query may solve one that a search cannot,
+    /// so only the game's table solver does.
+    pub(crate) is_table_solver: bool,
     /// The states of a complete table: all that have a value, or only these.
     table_cells: Option<Option<CellSet>>,
 }
@@ -68,6 +71,7 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
             // The retrograde engine has the table of a game with cycles.
             table_states: (!game.allows_cycles() || V::KIND == MeasureKind::Grundy)
                 .then_some(TableStates::AllCells),
+            is_table_solver: false,
             table_cells: None,
         }
     }
@@ -212,6 +216,10 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Solver<G> for DenseSolver<'_,
             if is_reachable_only
                 || self.dense().cells.has_unsolved_cell() && self.search_unsolved_cells(meter)?
             {
+                if !self.is_table_solver {
+                    self.table_states = None;
+                    return Ok(false);
+                }
                 cells = self.check_reachable_cells(start, meter)?.filter(|_| is_reachable_only);
             }
             if is_reachable_only && cells.is_none() {

@@ -127,7 +127,7 @@ impl<'g> Driver<'g> {
                     cells.filled_end = batch.positions.end;
                     cell_work = work as f64 / batch.positions.len() as f64;
                 }
-                Err(Interruption::Failed(error)) => return Err(error),
+                Err(Interruption::Failed(error)) => return Err(*error),
                 Err(Interruption::CellOverflow(value)) => cells.widen_cells(value, meter)?,
                 Err(Interruption::Retry) => {}
             }

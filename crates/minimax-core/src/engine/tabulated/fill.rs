@@ -3,6 +3,7 @@
 use std::{
     marker::PhantomData,
     ops::{ControlFlow, Range},
+    sync::atomic::Ordering::Relaxed,
 };
 
 use crate::{
@@ -165,13 +166,14 @@ pub(super) fn evaluate_cells<R: GridRules, V: Fold, I: RangeIndex, C: CellView>(
     index: &mut I,
 ) -> Result<(), Interruption> {
     let bounds = Bounds::new::<V>(rules.bounds());
+    let current_cell = worker.current_cell();
     let mut work = PendingWork::new(&worker.meter);
     rules.visit_states(
         shape,
         positions,
         #[inline(always)]
         |position, state| {
-            worker.start_cell(position);
+            current_cell.store(position, Relaxed);
             let mut moves = Evaluation::<V, I, C> {
                 cells,
                 worker,
@@ -186,12 +188,15 @@ pub(super) fn evaluate_cells<R: GridRules, V: Fold, I: RangeIndex, C: CellView>(
                 rules.add_moves(shape, state, &mut moves).is_ok() && !moves.has_failed;
             let Evaluation { accumulator, step_count, .. } = moves;
             let value = match (is_complete, step_count) {
-                (false, _) => None,
+                (true, 1..) => bounds.finish_state::<V>(Some(&accumulator), || 0).ok(),
                 (true, 0) => rules
                     .terminal_payoff(state)
                     .ok()
                     .and_then(|payoff| bounds.finish_state::<V>(None, || payoff).ok()),
-                (true, _) => bounds.finish_state::<V>(Some(&accumulator), || 0).ok(),
+                (false, _) => {
+                    std::hint::cold_path();
+                    None
+                }
             };
             if let Some(value) = value {
                 cells.store_value(position, value).ok_or(Interruption::CellOverflow(value))?;
@@ -232,6 +237,7 @@ impl<V: Fold, I, C: CellView> Evaluation<'_, V, I, C> {
     #[inline(always)]
     fn add_value(&mut self, move_value: Option<Score>) -> ControlFlow<()> {
         let Some(move_value) = move_value else {
+            std::hint::cold_path();
             self.has_failed = true;
             return ControlFlow::Break(());
         };
