@@ -70,7 +70,7 @@ impl ProgressDisplay {
         });
     }
 
-    /// Restarts the [`DISPLAY_DELAY`], as after waiting for the user.
+    /// Restarts the delay before progress is shown, as after waiting for the user.
     pub fn restart_delay(&self) {
         self.update_state(|state| state.start_time = None);
     }

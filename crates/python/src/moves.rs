@@ -68,7 +68,9 @@ impl<'a> Edges<'a> {
         if program.add_moves(&fields[..program.field_count()], &mut chunk).is_err()
             || chunk.has_fault
         {
-            self.rules.limits.take_exception().map(raise_exception);
+            if let Some(exception) = self.rules.limits.take_exception() {
+                raise_exception(exception);
+            }
         } else if chunk.edges.len() < chunk_length {
             self.source = Source::Finished;
         } else {

@@ -115,16 +115,13 @@ fn play_moves(
 #[pymethods]
 impl Solution {
     /// The value, the engine's name, and the states, moves, peak bytes and depth so far.
-    fn describe_solution(
-        &self,
-        py: Python<'_>,
-    ) -> PyResult<(Score, &'static str, (u64, u64, u64, u64))> {
+    fn describe_solution(&self, py: Python<'_>) -> PyResult<(Score, &'static str, [u64; 4])> {
         self.run_query(py, |solution| {
             let stats = solution.stats();
             Ok((
                 solution.value(),
                 solution.get_engine_name(),
-                (stats.states, stats.moves, stats.bytes.0, stats.depth),
+                [stats.states, stats.moves, stats.bytes.0, stats.depth],
             ))
         })
     }
