@@ -28,7 +28,9 @@ def test_ranges_make_the_work_proportional_to_the_states():
     for game in (stone_game_fee.make_game(7, *piles), Game((300, 400), list_wythoff_moves)):
         solution = solve_game(game)
         assert solution.engine_name == "range-query"
-        assert solution.stats.moves < 8 * solution.stats.states < 8 * 601 * 400
+        # The states include those of a table that proved too small.
+        assert solution.stats.states < 601 * 601
+        assert solution.stats.moves < 4 * solution.stats.states
 
 
 def test_a_table_has_the_reachable_states_or_those_up_to_max_state():
