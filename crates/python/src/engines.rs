@@ -56,7 +56,7 @@ impl Plan {
     fn limit_trial(&self) -> Option<(Bytes, u64)> {
         let Survey { extent, min_state_count, call_count, max_range_length } = self.survey?;
         let cell_count = extent.count_cells();
-        // A search pays several times a table's cost for a move, and pays it for each move of a range.
+        // A move costs a search several times what it costs a table, and a search expands each range.
         let move_count = cell_count * call_count / (16 + max_range_length).min(256);
         (cell_count / SPARSITY > min_state_count).then_some((Bytes(2 * cell_count), move_count))
     }

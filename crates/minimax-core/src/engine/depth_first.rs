@@ -299,7 +299,7 @@ fn scan_edges<G: Graph, S: Search<G>, const IS_DENSE: bool>(
     frame.needs_scan = loop {
         let Some(mv) = moves.next() else { break false };
         let mut edge = match graph.make_edge(state, mv) {
-            // The error stands only if no queued move is a cutoff.
+            // The error is returned only if no queued move is a cutoff.
             Err(_) if is_blocked => break true,
             edge => edge?,
         };

@@ -4,8 +4,8 @@
 //! that needs an earlier cell waits until the block that has it gets that far. The earliest block
 //! never waits, and a busy pool only leaves more blocks to the caller.
 //!
-//! Rules that use rayon can still bury a block beneath a worker that waits for it, on one stack. So a
-//! wait gives up when no other worker advances, and the caller then runs the batch alone.
+//! Rules that use rayon can still suspend a block beneath a worker that waits for it, on one stack. So a
+//! wait is aborted when no other worker advances, and the caller then runs the batch alone.
 
 use std::{
     ops::Range,
@@ -23,7 +23,7 @@ use crate::{Error, Meter, Score, error::name_cell_in_panic};
 /// The progress of a worker without a block, and of one whose block is not yet published.
 const IDLE: usize = usize::MAX;
 const CLAIMING: usize = usize::MAX - 1;
-/// How many cells a worker fills before it publishes its progress, if it has company and if not.
+/// How many cells a worker fills before it publishes its progress: on one thread, and on several.
 const CHUNK_LENGTHS: [usize; 2] = [4096, 256];
 /// After so many attempts during which no other worker starts a cell, a wait has stalled.
 const MAX_ATTEMPT_COUNT: u32 = 1 << 17;
@@ -121,7 +121,7 @@ impl Batch<'_> {
             let result = name_cell_in_panic(describe_cell, || worker.run_blocks(fill_chunk));
             let (states, moves) = worker.meter.count_work_since(meter.get_stats());
             let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);
-            // An error outranks a reason to repeat, which might hide it.
+            // An error takes precedence over a retry, which might hide it.
             let cause = match (totals.2.take(), result.err()) {
                 (_, cause @ Some(Interruption::Failed(_))) | (None, cause) | (cause, _) => cause,
             };
@@ -152,7 +152,7 @@ impl Batch<'_> {
                 Ok(meter.record_work(states, moves).map(|()| states + moves)?)
             }
             (states, moves, Some(cause @ Interruption::Failed(_))) => {
-                // The statistics show how far a stopped engine got. Its first error stands.
+                // The statistics show how far a stopped engine got. The original error is returned.
                 _ = meter.record_work(states, moves);
                 Err(cause)
             }

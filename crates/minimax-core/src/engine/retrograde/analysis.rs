@@ -1,4 +1,4 @@
-//! Deciding a numbered graph of states, with stored edges only where they pay.
+//! Deciding a numbered graph of states, with stored edges only where passes would be slower.
 //!
 //! States with few moves have their `edges` stored while they are found. States with many are decided
 //! by passes instead, on all threads: the pass for distance d finds the states with a move that wins
