@@ -168,7 +168,7 @@ impl Explorer<'_> {
         &mut self,
         mut state: Fields,
         goal: Option<(usize, usize)>,
-        is_noisy: bool,
+        has_random_moves: bool,
         max_cell_count: u64,
     ) -> Option<Extent> {
         let (program, field_count) = (self.program, self.program.field_count());
@@ -198,7 +198,7 @@ impl Explorer<'_> {
                 self.max_depth = self.max_depth.max(depth);
                 break;
             }
-            let goal = goal.filter(|_| !is_noisy || self.draw_index(4) > 0);
+            let goal = goal.filter(|_| !has_random_moves || self.draw_index(4) > 0);
             let random_index = self.draw_index(count as u64) as usize;
             let rank = |index: usize| {
                 goal.map(|(field, direction)| {

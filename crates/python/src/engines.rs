@@ -262,9 +262,9 @@ impl GrowingSolver<'_> {
                 .map(|(&offset, min)| min.saturating_add(offset.cast_signed() as i64));
             let mut extent = self.extent;
             extent.include_state(&fields.collect::<Vec<_>>(), 2);
-            let is_affordable = extent.count_cells()
+            let is_within_growth_limit = extent.count_cells()
                 <= first_extent.count_cells().saturating_mul(SPARSITY).max(SMALL_CELL_COUNT);
-            if !is_affordable
+            if !is_within_growth_limit
                 || coordinates.contains(&OBJECT_COORDINATE)
                 || make_grid(&self.game.rules.states, &extent).is_none()
             {

@@ -152,7 +152,7 @@ pub struct States {
     /// That of the packed states.
     pub schema: Option<Schema>,
     /// Whether a packed state may have a `bool` for an `int` or the reverse, as it may in native code.
-    is_lenient: bool,
+    coerces_bools: bool,
     field_bits: u32,
     indexes: Py<PyDict>,
     objects: Py<PyList>,
@@ -165,7 +165,7 @@ impl States {
     pub fn new(
         py: Python<'_>,
         schema: Option<Schema>,
-        is_lenient: bool,
+        coerces_bools: bool,
         keeps_variants: bool,
         limits: Arc<Limits>,
     ) -> Arc<Self> {
@@ -181,7 +181,7 @@ impl States {
         let states = Arc::new(Self {
             id,
             schema,
-            is_lenient,
+            coerces_bools,
             field_bits,
             indexes,
             objects,
@@ -233,7 +233,7 @@ impl States {
         if let Some(expected) = self.schema
             && let Some((schema, fields)) = Schema::read_object(object)
             && (schema.is_tuple, schema.field_count) == (expected.is_tuple, expected.field_count)
-            && (self.is_lenient || schema.bool_fields == expected.bool_fields)
+            && (self.coerces_bools || schema.bool_fields == expected.bool_fields)
             && let Some(key) = self.pack_fields(&fields[..schema.field_count])
         {
             return Ok(key);
