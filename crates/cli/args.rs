@@ -26,7 +26,11 @@ pub enum Action {
     /// Play against the solver: type a move, hint, undo or quit
     Play(PlayArgs),
     /// Test the rules for the mistakes that give wrong answers
-    Check(CheckArgs),
+    Check {
+        /// Print one JSON object a line, one line a game
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 #[derive(Args)]
@@ -126,13 +130,6 @@ pub struct PlayArgs {
 pub enum Side {
     Alice,
     Bob,
-}
-
-#[derive(Args)]
-pub struct CheckArgs {
-    /// Print one JSON object a line, one line a game
-    #[arg(long)]
-    pub json: bool,
 }
 
 #[derive(Args)]

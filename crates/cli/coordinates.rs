@@ -45,19 +45,13 @@ pub struct Extent(pub Vec<Option<(i128, i128)>>);
 
 impl Extent {
     pub fn from_point(coordinates: &[Coordinate]) -> Self {
-        Self(
-            coordinates
-                .iter()
-                .map(|coordinate| coordinate.as_integer().map(|value| (value, value)))
-                .collect(),
-        )
+        Self(coordinates.iter().map(|value| value.as_integer().zip(value.as_integer())).collect())
     }
 
     pub fn include_point(&mut self, coordinates: &[Coordinate]) {
         for (range, coordinate) in self.0.iter_mut().zip(coordinates) {
-            *range = range
-                .zip(coordinate.as_integer())
-                .map(|((min, max), value)| (min.min(value), max.max(value)));
+            let pair = range.zip(coordinate.as_integer());
+            *range = pair.map(|((min, max), value)| (min.min(value), max.max(value)));
         }
     }
 }

@@ -3,7 +3,7 @@
 //! They all work on an [`AnyGame`], so a front end compiles only the engines for its own games.
 //!
 //! ```
-//! use stones::embed::{AnyGame, TableOptions, draw_table};
+//! use stones::embed::{AnyGame, draw_table};
 //! use stones::minimax_core::{ClosureGame, solve_game};
 //!
 //! let game = AnyGame::from_owned(ClosureGame::from_normal_play(10, |stones: u32| {
@@ -11,7 +11,7 @@
 //! }));
 //! let mut solution = solve_game(&game)?;
 //! assert_eq!(solution.best_moves()?[0].downcast_ref(), Some(&9_u32));
-//! let svg = draw_table(&mut solution, &["stones".into()], TableOptions::default())?;
+//! let svg = draw_table(&mut solution, &["stones".into()], Default::default(), &Default::default())?;
 //! assert!(svg.contains("stones"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -36,7 +36,7 @@ use crate::{
 };
 
 /// The SVG of `table --plot`. `column_names` replaces the names from the states' `Debug` text if it
-/// has as many.
+/// has as many, and `budget` limits each pass over the rows.
 ///
 /// # Errors
 /// As for a query of `solution`, or [`Error::Unfit`] if the states have no integer coordinate or
@@ -45,9 +45,10 @@ pub fn draw_table(
     solution: &mut Solution<AnyGame>,
     column_names: &[String],
     options: TableOptions,
+    budget: &Budget,
 ) -> Result<String, Error> {
     let playable = CustomGame::from_shared(solution.game().clone(), column_names.into());
-    Table::new(&playable, solution, options, Budget::default(), true)?.draw_svg()
+    Table::new(&playable, solution, options, budget.clone(), true)?.draw_svg()
 }
 
 /// The SVG of `compare --plot-order`, with `column_names` as for [`draw_table`].

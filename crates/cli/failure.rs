@@ -29,11 +29,8 @@ impl Failure {
 
     /// Prefixes the message with the flag, file or game that it is about.
     pub fn add_context(mut self, context: &str) -> Self {
-        if let Self::Flaw(message)
-        | Self::Usage(message)
-        | Self::Memory(message)
-        | Self::Limit(message) = &mut self
-        {
+        use Failure::{Flaw, Limit, Memory, Usage};
+        if let Flaw(message) | Usage(message) | Memory(message) | Limit(message) = &mut self {
             *message = format!("{context}: {message}");
         }
         self

@@ -1,13 +1,17 @@
 //! A plot of the order in which the memoized and tabulated engines solve the states.
 
+use colorous::VIRIDIS;
 use minimax_core::{Budget, Error};
 
 use crate::{
     coordinates::{Coordinate, Extent},
     erased::{AnyState, Trace},
     playable::Playable,
-    plot::{OrderPlot, Projection},
+    plot::{Cell, Legend, Panel, Projection, draw_heat_map, sample_gradient},
+    text::format_quantity,
 };
+
+const MAX_BIN_COUNT: u128 = 140;
 
 pub fn draw_order(
     playable: &dyn Playable,
@@ -40,10 +44,25 @@ pub fn draw_order(
         visit_points(trace, &mut |_, coordinates| extent.include_point(coordinates));
     }
     let names = playable.list_coordinate_names();
-    let mut plot =
-        OrderPlot::new(Projection::new(&names, &start, &extent, OrderPlot::MAX_BIN_COUNT)?);
-    for (engine, trace) in ["memoized", "tabulated"].into_iter().zip(&traces) {
-        plot.add_panel(engine, trace.state_count, |visit| visit_points(trace, visit));
-    }
-    Ok(plot.draw_svg(&playable.format_title()))
+    let projection = Projection::new(&names, &start, &extent, MAX_BIN_COUNT)?;
+    let get_color = |fraction| sample_gradient(VIRIDIS, fraction);
+    let make_panel = |(engine, trace @ Trace { state_count, .. }): (&str, &Trace)| {
+        let mut bins: Vec<(u64, f64)> = projection.create_bins();
+        visit_points(trace, &mut |index, coordinates| {
+            if let Some(bin) = projection.find_bin(coordinates) {
+                bins[bin] = (bins[bin].0 + 1, bins[bin].1 + index as f64);
+            }
+        });
+        let make_cell = |&(count, index_sum): &(u64, f64)| {
+            let mean_index = (count > 0).then(|| index_sum / count as f64)?;
+            let color = get_color(mean_index / (state_count - 1).max(1) as f64);
+            Some(Cell { color, label: Some(format!("{:.0}", mean_index + 1.0)) })
+        };
+        let title = format!("{engine}: {}", format_quantity(*state_count, "state"));
+        Panel { title, cells: bins.iter().map(make_cell).collect() }
+    };
+    let panels = [("memoized", &traces[0]), ("tabulated", &traces[1])].map(make_panel);
+    let legend = Legend::from_scale("solved", get_color, ["first".into(), "last".into()]);
+    let title = format!("Order of work: {} (blank: not solved)", playable.format_title());
+    Ok(draw_heat_map(&title, &projection, &panels, &legend))
 }

@@ -1,12 +1,11 @@
 //! What the subcommands need from a game beyond its rules: notation, and shortcuts.
 
-use minimax_core::{Budget, Bytes, Error, Score, ZeroSumGame};
+use minimax_core::{BoxedIterator, Budget, Bytes, Error, Score, ZeroSumGame};
 
 use crate::{
     coordinates::Coordinate,
     erased::{AnyGame, AnyLine, AnyMove, AnyState},
     failure::Failure,
-    limits::Limits,
     text::split_items,
 };
 
@@ -16,7 +15,7 @@ pub struct TableStates<'a> {
     /// The initial state, as it is written among `states`.
     pub start: AnyState,
     pub count: u64,
-    pub states: Box<dyn Iterator<Item = AnyState> + 'a>,
+    pub states: BoxedIterator<'a, AnyState>,
 }
 
 /// Builds a game from its numbers.
@@ -80,6 +79,11 @@ pub trait Playable {
         names.join(" ")
     }
 
+    /// `mv` if it is legal at `state`, or else the message.
+    fn check_move(&self, state: &AnyState, mv: AnyMove) -> Result<AnyMove, String> {
+        if self.game().is_legal(state, &mv) { Ok(mv) } else { Err(self.format_illegal_move(state)) }
+    }
+
     /// The message for a well-formed move that is not legal at `state`.
     fn format_illegal_move(&self, state: &AnyState) -> String {
         match self.format_legal_moves(state) {
@@ -93,12 +97,8 @@ pub trait Playable {
         self.format_title()
     }
 
-    /// The DP table, if it is small enough to read, with `state` marked.
-    fn format_dp_table(
-        &self,
-        _state: &AnyState,
-        _budget: &Budget,
-    ) -> Result<Option<String>, Error> {
+    /// The DP table, if it is small enough to read, with the given state marked.
+    fn format_dp_table(&self, _: &AnyState, _: &Budget) -> Result<Option<String>, Error> {
         Ok(None)
     }
 
@@ -112,12 +112,8 @@ pub trait Playable {
         None
     }
 
-    /// The Grundy value of `state`, for an engine that does not compute it.
-    fn compute_grundy_value(
-        &self,
-        _state: &AnyState,
-        _limits: &Limits,
-    ) -> Result<Option<u64>, Error> {
+    /// The Grundy value of a state, for an engine that does not compute it.
+    fn compute_grundy_value(&self, _: &AnyState, _: &Budget) -> Result<Option<u64>, Error> {
         Ok(None)
     }
 

@@ -24,15 +24,9 @@ struct BarState {
     bar: Option<ProgressBar>,
 }
 
-impl Default for ProgressDisplay {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl ProgressDisplay {
     /// A display whose bar appears once work has been reported for half a second.
-    pub fn new() -> Self {
+    pub fn from_stderr() -> Self {
         Self(std::io::stderr().is_terminal().then(Arc::default))
     }
 
@@ -77,8 +71,6 @@ impl ProgressDisplay {
 
     /// Removes the bar from the screen, so that output does not mix with it.
     pub fn clear_bar(&self) {
-        self.update_state(|state| {
-            state.bar.take().inspect(|bar| bar.finish_and_clear());
-        });
+        self.update_state(|state| _ = state.bar.take().inspect(ProgressBar::finish_and_clear));
     }
 }

@@ -13,7 +13,7 @@ use stone_games::random_piles;
 use crate::{
     args::GameArgs,
     failure::Failure,
-    input::{self, Games, InputError, ReadOptions},
+    input::{Games, InputError, ReadOptions, read_arguments, read_games},
     limits::Limits,
     text::format_quantity,
 };
@@ -68,27 +68,28 @@ impl Source<'_> {
             let estimate = uses_best_engine.then(|| (self.shape.estimate_table_bytes)(count));
             let numbers = self.generate_numbers(count, estimate.unwrap_or_default());
             let job = format!("a game of {}", format_quantity(count, "random pile"));
-            return numbers
-                .map(Games::from_numbers)
-                .map_err(|error| self.limits.make_failure(&job, error));
+            let make_failure = |error| self.limits.make_failure(&job, error);
+            return numbers.map(Games::from_numbers).map_err(make_failure);
         }
         self.refuse_random_flags("--random")?;
         let number_count = self.shape.sized_number_count;
         let options = ReadOptions { number_count, ..self.args.read_options };
+        let meter = Meter::start(&self.limits.create_input_budget());
+        let make_failure = |error| match error {
+            InputError::Invalid(message) => Failure::Usage(message),
+            InputError::Limit(error) => self.limits.make_failure("reading the input", error),
+        };
+        let meter = meter.map_err(InputError::Limit).map_err(make_failure)?;
         match &self.args.file {
             None if self.is_stdin() && io::stdin().is_terminal() => {
                 Err(Failure::from_usage("no numbers given; list them, or use --file or --random"))
             }
-            _ if self.is_stdin() => {
-                self.run_reader(|meter| input::read_games(io::stdin(), options, meter))
-            }
+            _ if self.is_stdin() => read_games(io::stdin(), options, meter).map_err(make_failure),
             Some(path) => File::open(path)
                 .map_err(Failure::from_usage)
-                .and_then(|file| self.run_reader(|meter| input::read_games(file, options, meter)))
+                .and_then(|file| read_games(file, options, meter).map_err(make_failure))
                 .map_err(|failure| failure.add_context(&path.display().to_string())),
-            None => {
-                self.run_reader(|meter| input::read_arguments(&self.args.numbers, options, meter))
-            }
+            None => read_arguments(&self.args.numbers, options, meter).map_err(make_failure),
         }
     }
 
@@ -107,17 +108,6 @@ impl Source<'_> {
             (_, Some(_)) => Err(Failure::Usage(format!("--values requires {requirement}"))),
             _ => Ok(()),
         }
-    }
-
-    fn run_reader(
-        &self,
-        read: impl FnOnce(Meter) -> Result<Games, InputError>,
-    ) -> Result<Games, Failure> {
-        let meter = Meter::start(&self.limits.create_input_budget()).map_err(InputError::Limit);
-        meter.and_then(read).map_err(|error| match error {
-            InputError::Invalid(message) => Failure::Usage(message),
-            InputError::Limit(error) => self.limits.make_failure("reading the input", error),
-        })
     }
 
     /// `count` random numbers, if they fit beside `table_bytes`.

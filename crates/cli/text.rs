@@ -94,11 +94,8 @@ pub fn format_table(alignment: &str, rows: &[Vec<String>]) -> String {
         for (column, cell) in row.iter().enumerate() {
             let padding = " ".repeat(widths[column] - measure_width(cell));
             let is_left_aligned = alignment.as_bytes()[column.min(alignment.len() - 1)] == b'<';
-            line.extend(if is_left_aligned {
-                ["  ", cell, &padding]
-            } else {
-                ["  ", &padding, cell]
-            });
+            let [left, right] = if is_left_aligned { [cell, &padding] } else { [&padding, cell] };
+            line.extend(["  ", left, right]);
         }
         text.extend([line.trim_end(), "\n"]);
     }
@@ -121,10 +118,8 @@ pub fn format_folded_table(headings: &[String], columns: &[Vec<String>]) -> Stri
         let make_row = |(index, heading): (usize, &String)| {
             [heading].into_iter().chain(part.iter().map(|column| &column[index])).cloned().collect()
         };
-        parts.push(format_table(
-            "<>",
-            &headings.iter().enumerate().map(make_row).collect::<Vec<_>>(),
-        ));
+        let rows: Vec<_> = headings.iter().enumerate().map(make_row).collect();
+        parts.push(format_table("<>", &rows));
     }
     parts.join("\n")
 }

@@ -4,11 +4,13 @@ use clap::{
     Args, Command, Subcommand, ValueEnum,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use stone_games::{Ends, Next, Octal, Scoring, VectorRule};
+use stone_games::{Ends, Next, Octal, Scoring, SetupError, VectorRule};
 
 use crate::{
     args::{EXIT_STATUS_HELP, LimitArgs, add_actions},
+    failure::Failure,
     plot::PlotFile,
+    text::quote_text,
 };
 
 const EXAMPLES: [&str; 21] = [
@@ -147,4 +149,13 @@ fn make_enum_parser<T: Copy + Send + Sync + 'static, const N: usize>(
     PossibleValuesParser::new(variants.map(|(name, _)| name)).try_map(move |text| {
         variants.iter().find(|(name, _)| *name == text).map(|&(_, value)| value).ok_or("unknown")
     })
+}
+
+/// Converts an error to a failure that names `flag`.
+pub fn attribute_error(flag: &str) -> impl Fn(SetupError) -> Failure {
+    move |error| Failure::from_usage(error).add_context(flag)
+}
+
+pub fn parse_take<T: std::str::FromStr<Err = SetupError>>(take: &str) -> Result<T, Failure> {
+    take.parse().map_err(attribute_error(&format!("--take {}", quote_text(take.trim()))))
 }

@@ -16,17 +16,9 @@ pub fn format_row_table(
 ) -> Result<Option<String>, Error> {
     let (pile_count, is_front, has_m) =
         (piles.len(), rules.get_ends() == Ends::Front, rules.has_m());
-    let max_pile_count = match (is_front, has_m) {
-        (true, _) => 24,
-        (false, false) => 12,
-        (false, true) => 8,
-    };
-    let Some(game) = RowGame::new(rules, piles.clone())
-        .ok()
-        .filter(|_| (1..=max_pile_count).contains(&pile_count))
-    else {
-        return Ok(None);
-    };
+    let max_pile_count = if is_front { 24 } else { 12 - 4 * usize::from(has_m) };
+    let is_small = (1..=max_pile_count).contains(&pile_count);
+    let (true, Ok(game)) = (is_small, RowGame::new(rules, piles.clone())) else { return Ok(None) };
     // A layout may have cells for values of M that no play reaches.
     let (mut reachable, mut stack) = (HashSet::new(), vec![game.initial_state()]);
     while let Some(position) = stack.pop() {
@@ -37,57 +29,37 @@ pub fn format_row_table(
     let m_values: BTreeSet<_> =
         reachable.iter().chain([&current]).map(|position| position.m).collect();
     let mut solution = Memoized::hashed().solve_within(&game, budget)?;
-    let mut format_cell = |position: Position| {
-        if position.start >= position.end {
-            return Ok(String::new());
-        }
-        Ok(format!(
-            "{}{}",
-            if position == current { "*" } else { "" },
-            solution.value_at(&position)?
-        ))
-    };
-    // A column for each pile, under its index and its size.
-    let mut format_grid = |index_name: &str, rows: Vec<(String, &dyn Fn(usize) -> Position)>| {
-        let make_column = |(index, pile): (usize, i64)| {
-            let headings = [index.to_string(), pile.to_string()].map(Ok);
-            headings
-                .into_iter()
-                .chain(rows.iter().map(|(_, position)| format_cell(position(index))))
-                .collect()
-        };
-        let columns =
-            piles.iter().enumerate().map(make_column).collect::<Result<Vec<Vec<_>>, Error>>()?;
-        let headings = [index_name.into(), "pile".into()]
-            .into_iter()
-            .chain(rows.iter().map(|(name, _)| name.clone()));
-        Ok::<_, Error>(format_folded_table(&headings.collect::<Vec<_>>(), &columns))
-    };
     let (indices, remaining) = if is_front { ("[i]", "from i on") } else { ("[i][j]", "i to j") };
     let m_index = if has_m { "[M]" } else { "" };
     let mut text = format!(
         "dp{indices}{m_index} is the mover's margin with the piles {remaining} left (* is now):\n"
     );
-    if is_front {
-        let rows: Vec<_> = m_values
-            .iter()
-            .map(|&m| (m, move |start| Position { start, end: pile_count, m }))
-            .collect();
-        let format_heading = |m| if has_m { format!("M = {m}") } else { "dp".into() };
-        text += &format!(
-            "\n{}",
-            format_grid("i", rows.iter().map(|(m, row)| (format_heading(m), row as _)).collect())?
-        );
-    } else {
-        for m in m_values {
-            let rows: Vec<_> = (0..pile_count)
-                .map(|start| move |last: usize| Position { start, end: last + 1, m })
-                .collect();
-            let rows =
-                rows.iter().enumerate().map(|(start, row)| (format!("i = {start}"), row as _));
-            let title = if has_m { format!("  M = {m}\n") } else { String::new() };
-            text += &format!("\n{title}{}", format_grid("j", rows.collect())?);
+    // Each row has a heading, its M, and its first pile unless the column gives that.
+    let mut add_grid = |title: &str, rows: Vec<(String, usize, Option<usize>)>| {
+        let mut columns = Vec::new();
+        for (index, pile) in piles.iter().enumerate() {
+            let mut column = vec![index.to_string(), pile.to_string()];
+            for &(_, m, start) in &rows {
+                let (start, end) = start.map_or((index, pile_count), |start| (start, index + 1));
+                let position = Position { start, end, m };
+                let mark = if position == current { "*" } else { "" };
+                let value = (start < end).then(|| solution.value_at(&position)).transpose()?;
+                column.push(value.map_or(String::new(), |value| format!("{mark}{value}")));
+            }
+            columns.push(column);
         }
+        let mut headings = vec![if is_front { "i" } else { "j" }.into(), "pile".into()];
+        headings.extend(rows.into_iter().map(|(heading, ..)| heading));
+        text += &format!("\n{title}{}", format_folded_table(&headings, &columns));
+        Ok::<_, Error>(())
+    };
+    if is_front {
+        let format_heading = |m| if has_m { format!("M = {m}") } else { "dp".into() };
+        add_grid("", m_values.iter().map(|&m| (format_heading(m), m, None)).collect())?;
+    }
+    for m in m_values.into_iter().filter(|_| !is_front) {
+        let rows = (0..pile_count).map(|start| (format!("i = {start}"), m, Some(start)));
+        add_grid(&if has_m { format!("  M = {m}\n") } else { String::new() }, rows.collect())?;
     }
     Ok(Some(text))
 }
@@ -104,37 +76,23 @@ pub fn format_heap_table<R: HeapRule>(
             (0_u64..).zip(values).map(|(heap, value)| vec![heap.to_string(), value]).collect();
         format_folded_table(&["heap".into(), heading.into()], &columns)
     };
-    if game.is_misere() {
-        if largest > 24 {
-            return Ok(None);
-        }
+    if largest > if game.is_misere() { 24 } else { 100 } || heaps.len() > 100 && !game.is_misere() {
+        return Ok(None);
+    } else if game.is_misere() {
         let mut solution = AlphaBeta.solve_from(game, Vec::new(), budget)?;
         let format_outcome = |heap| {
             let state = if heap == 0 { Vec::new() } else { vec![heap] };
             Ok(if solution.value_at(&state)? > 0 { "W" } else { "L" }.into())
         };
-        let table = format_values(
-            "mover",
-            (0..=largest).map(format_outcome).collect::<Result<_, Error>>()?,
-        );
-        return Ok(Some(format!(
-            "One heap alone is won (W) or lost (L) for the mover:\n\n{table}"
-        )));
-    }
-    if largest > 100 || heaps.len() > 100 {
-        return Ok(None);
+        let outcomes = (0..=largest).map(format_outcome).collect::<Result<_, Error>>()?;
+        let title = "One heap alone is won (W) or lost (L) for the mover";
+        return Ok(Some(format!("{title}:\n\n{}", format_values("mover", outcomes))));
     }
     let values = GrundyValues::up_to(game.get_rule(), largest, budget)?;
     let table = format_values("Grundy", values.iter().map(|value| value.to_string()).collect());
-    let terms: Vec<_> =
-        heaps.iter().filter_map(|&heap| values.get(heap)).map(|value| value.to_string()).collect();
-    let sum = format!(
-        "{} = {}. The mover loses exactly at 0.",
-        terms.join(" xor "),
-        values.of(heaps).unwrap_or(0)
-    );
-    let sum = wrap_words("Together:", sum.split(' '));
-    Ok(Some(format!(
-        "A heap's Grundy value is the least that none of its moves leads to:\n\n{table}\n{sum}"
-    )))
+    let terms = heaps.iter().filter_map(|&heap| Some(values.get(heap)?.to_string()));
+    let (terms, sum) = (terms.collect::<Vec<_>>().join(" xor "), values.of(heaps).unwrap_or(0));
+    let sum = format!("{terms} = {sum}. The mover loses exactly at 0.");
+    let title = "A heap's Grundy value is the least that none of its moves leads to";
+    Ok(Some(format!("{title}:\n\n{table}\n{}", wrap_words("Together:", sum.split(' ')))))
 }

@@ -3,25 +3,18 @@
 use std::io::Write;
 
 use minimax_core::{Error, Meter};
-use serde_json::Value;
+use serde_json::json;
 use stone_games::{Family, GrundyValues, HeapRule, Period};
 
 use super::{args::GrundyArgs, heap::AnyHeapRule};
 use crate::{
     coordinates::{Coordinate, Extent},
     failure::Failure,
-    limits::{Limits, TimeoutScope},
+    limits::Limits,
     output::{Output, check_output_length},
     plot::{GrundyPlot, Projection},
     text::{LINE_WIDTH, format_count, truncate_text},
 };
-
-/// Returns the exit status.
-pub fn run_grundy(args: &GrundyArgs) -> u8 {
-    Limits::run_command(&args.limits, TimeoutScope::Command, &|limits, output| {
-        print_values(args, limits, output)
-    })
-}
 
 fn draw_values(
     args: &GrundyArgs,
@@ -42,12 +35,11 @@ fn draw_values(
     }))
 }
 
-fn print_values(args: &GrundyArgs, limits: &Limits, output: &mut Output) -> Result<(), Failure> {
+pub fn run_grundy(args: &GrundyArgs, limits: &Limits, output: &mut Output) -> Result<(), Failure> {
     let rule = AnyHeapRule::new(args.take.as_deref(), args.octal.as_ref())?;
     let job = format!("listing Grundy values up to {}", format_count(args.up_to));
     let make_failure = |error| limits.make_failure(&job, error);
-    let count = args.up_to.saturating_add(1);
-    check_output_length(&job, count)?;
+    check_output_length(&job, args.up_to.saturating_add(1))?;
     args.plot.iter().try_for_each(|file| file.check_access())?;
     let table =
         GrundyValues::up_to(&rule, args.up_to, &limits.create_budget()).map_err(make_failure)?;
@@ -59,77 +51,52 @@ fn print_values(args: &GrundyArgs, limits: &Limits, output: &mut Output) -> Resu
             return Ok(writeln!(output, "Wrote {}.", file.0.display())?);
         }
     }
-    let mut flush_text = |text: &mut Vec<u8>| {
-        output.write_all(text)?;
-        meter.record_work(0, text.drain(..).len() as u64).map_err(make_failure)
-    };
-    let (mut text, mut values) = (Vec::new(), table.iter());
-    if args.csv {
-        text.extend(b"heap,grundy\n");
-        let mut digits = itoa::Buffer::new();
-        for (heap, value) in (0_u64..).zip(values) {
-            for (number, separator) in [(heap, b','), (value, b'\n')] {
-                text.extend(digits.format(number).as_bytes());
-                text.push(separator);
-            }
-            if text.len() >= 1 << 16 {
-                flush_text(&mut text)?;
-            }
+    let (mut text, mut digits) = (Vec::new(), itoa::Buffer::new());
+    let label_width = args.up_to.to_string().len();
+    let is_text = !args.csv && !args.json;
+    let cell_width =
+        if is_text { table.iter().max().unwrap_or(0).to_string().len() + 1 } else { 1 };
+    // With whole periods in each row, equal values form columns.
+    let max_row_length = ((LINE_WIDTH - label_width - 3) / cell_width) as u64;
+    let units = [period.map_or(10, |proof| proof.period), 10, 1];
+    let unit = units.into_iter().find(|&unit| unit <= max_row_length);
+    let row_length = unit.map_or(1, |unit| max_row_length / unit * unit);
+    match (period, rule.family()) {
+        _ if args.csv => write!(text, "heap,grundy"),
+        _ if args.json => write!(text, "{{\"values\":"),
+        (Some(Period { preperiod, period }), _) => writeln!(
+            text,
+            "Proved: from heap {preperiod} on, the values repeat with period {period}."
+        ),
+        (None, Family::UnboundedSubtraction) => {
+            writeln!(text, "No theorem proves a period for this rule.")
         }
-        return flush_text(&mut text);
+        _ => writeln!(text, "The values up to {} do not prove a period.", format_count(args.up_to)),
+    }?;
+    // A serializer would take longer than computing the values.
+    for (heap, value) in (0_u64..).zip(table.iter()) {
+        if is_text {
+            (heap % row_length == 0)
+                .then(|| write!(text, "\n  {heap:>label_width$}:"))
+                .transpose()?;
+            write!(text, "{value:>cell_width$}")?;
+        } else {
+            if args.csv {
+                text.push(b'\n');
+                text.extend(digits.format(heap).as_bytes());
+            }
+            text.push(if heap == 0 && args.json { b'[' } else { b',' });
+            text.extend(digits.format(value).bytes());
+        }
+        if text.len() >= 1 << 16 {
+            output.write_all(&text)?;
+            meter.record_work(0, text.drain(..).len() as u64).map_err(make_failure)?;
+        }
     }
     if args.json {
-        // A serializer would take longer than computing the values.
-        // The empty heap has no move, so its value is 0.
-        text.extend(b"{\"values\":[0");
-        values.next();
-        for value in values {
-            match value {
-                ..10 => text.extend_from_slice(&[b',', b'0' + value as u8]),
-                _ => write!(text, ",{value}")?,
-            }
-            if text.len() >= 1 << 16 {
-                flush_text(&mut text)?;
-            }
-        }
-        let [preperiod, period] = period.map_or([Value::Null, Value::Null], |proof| {
-            [proof.preperiod.into(), proof.period.into()]
-        });
-        writeln!(text, "],\"preperiod\":{preperiod},\"period\":{period}}}")?;
-        return flush_text(&mut text);
+        let (preperiod, period) = period.map(|proof| (proof.preperiod, proof.period)).unzip();
+        write!(text, "],\"preperiod\":{},\"period\":{}}}", json!(preperiod), json!(period))?;
     }
-    match (period, rule.family()) {
-        (Some(Period { preperiod, period }), _) => {
-            writeln!(
-                text,
-                "Proved: from heap {preperiod} on, the values repeat with period {period}."
-            )?;
-        }
-        (None, Family::Other | Family::UnboundedSubtraction) => {
-            writeln!(text, "No theorem proves a period for this rule.")?
-        }
-        (None, _) => {
-            writeln!(text, "The values up to {} do not prove a period.", format_count(args.up_to))?
-        }
-    }
-    let count_digits = |number: u64| number.checked_ilog10().unwrap_or(0) as usize + 1;
-    let (label_width, cell_width) =
-        (count_digits(args.up_to), count_digits(table.iter().max().unwrap_or(0)) + 1);
-    // With whole periods in each row, equal values form columns.
-    let max_row_length = (LINE_WIDTH - label_width - 3) / cell_width;
-    let unit = [period.map_or(10, |proof| proof.period as usize), 10, 1]
-        .into_iter()
-        .find(|&unit| unit <= max_row_length);
-    let row_length = unit.map_or(1, |unit| max_row_length / unit * unit);
-    writeln!(text)?;
-    for first in (0..count).step_by(row_length) {
-        write!(text, "  {first:>label_width$}:")?;
-        values
-            .by_ref()
-            .take(row_length)
-            .try_for_each(|value| write!(text, "{value:>cell_width$}"))?;
-        writeln!(text)?;
-        flush_text(&mut text)?;
-    }
-    Ok(())
+    text.push(b'\n');
+    output.print_text(text)
 }

@@ -5,15 +5,16 @@ use stone_games::{
     Counts, Family, GrundyValues, HeapGame, HeapMove, HeapRule, Octal, Primes, Squares,
 };
 
-use super::{dp_tables::format_heap_table, rules::parse_take};
+use super::{args::parse_take, dp_tables::format_heap_table};
 use crate::{
     coordinates::Coordinate,
     erased::{AnyGame, AnyMove, AnyState},
     failure::Failure,
-    limits::Limits,
     playable::{Playable, TableStates},
     text::{abridge_items, format_count, format_quantity},
 };
+
+const MISSING_RULE: &str = "heaps require a rule: --take, such as 1..3, or --octal, such as 0.77";
 
 /// Any heap rule that flags can give. One type for all of them keeps the compile time short.
 #[derive(Clone)]
@@ -31,9 +32,7 @@ impl AnyHeapRule {
             (Some(take), _) if take.trim().eq_ignore_ascii_case("primes") => Ok(Self::Primes),
             (Some(take), _) => parse_take(take).map(Self::Counts),
             (None, Some(code)) => Ok(Self::Octal(code.clone())),
-            (None, None) => Err(Failure::from_usage(
-                "heaps require a rule: --take, such as 1..3, or --octal, such as 0.77",
-            )),
+            (None, None) => Err(Failure::from_usage(MISSING_RULE)),
         }
     }
 }
@@ -53,8 +52,7 @@ impl HeapRule for AnyHeapRule {
     fn family(&self) -> Family<'_> {
         match self {
             Self::Counts(counts) => counts.family(),
-            Self::Squares => Squares.family(),
-            Self::Primes => Primes.family(),
+            Self::Squares | Self::Primes => Family::UnboundedSubtraction,
             Self::Octal(code) => code.family(),
         }
     }
@@ -68,11 +66,8 @@ impl HeapRule for AnyHeapRule {
 }
 
 pub fn convert_to_heaps(numbers: Vec<i64>) -> Result<Vec<u64>, Failure> {
-    let convert_size = |size| {
-        u64::try_from(size)
-            .map_err(|_| Failure::Usage(format!("a heap cannot be negative; got {size}")))
-    };
-    numbers.into_iter().map(convert_size).collect()
+    let make_failure = |size| Failure::Usage(format!("a heap cannot be negative; got {size}"));
+    numbers.into_iter().map(|size| size.try_into().map_err(|_| make_failure(size))).collect()
 }
 
 pub struct PlayableHeaps {
@@ -84,11 +79,15 @@ pub struct PlayableHeaps {
 pub fn build_game(
     rule: &AnyHeapRule,
     is_misere: bool,
-    numbers: Vec<i64>,
+    sizes: Vec<i64>,
 ) -> Result<PlayableHeaps, Failure> {
-    let sizes = convert_to_heaps(numbers)?;
+    let sizes = convert_to_heaps(sizes)?;
     let game = HeapGame::new(rule.clone(), sizes.clone());
     Ok(PlayableHeaps { game: if is_misere { game.misere() } else { game }, sizes })
+}
+
+fn get_heaps(state: &AnyState) -> &Vec<u64> {
+    state.expect_type()
 }
 
 pub fn format_heaps(heaps: &[u64], max_width: usize) -> String {
@@ -96,11 +95,8 @@ pub fn format_heaps(heaps: &[u64], max_width: usize) -> String {
 }
 
 pub fn list_heap_names(count: usize) -> Vec<String> {
-    if count == 1 {
-        vec!["heap".into()]
-    } else {
-        (1..=count).map(|number| format!("heap{number}")).collect()
-    }
+    let format_name = |number| if count == 1 { "heap".into() } else { format!("heap{number}") };
+    (1..=count).map(format_name).collect()
 }
 
 pub fn has_few_stones(heaps: &[u64]) -> bool {
@@ -126,8 +122,7 @@ impl Playable for PlayableHeaps {
     }
 
     fn format_state(&self, state: &AnyState, max_width: usize) -> String {
-        let heaps: &Vec<u64> = state.expect_type();
-        format_heaps(heaps, max_width)
+        format_heaps(get_heaps(state), max_width)
     }
 
     fn format_move(&self, mv: &AnyMove) -> String {
@@ -136,13 +131,10 @@ impl Playable for PlayableHeaps {
 
     #[inline]
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
-        let heaps: &Vec<u64> = state.expect_type();
-        let mv = text.parse::<HeapMove>().map_err(|error| error.to_string())?;
-        if self.game.is_legal(heaps, &mv) {
-            Ok(AnyMove::new(mv))
-        } else {
-            Err(self.format_illegal_move(state))
-        }
+        self.check_move(
+            state,
+            AnyMove::new(text.parse::<HeapMove>().map_err(|error| error.to_string())?),
+        )
     }
 
     fn list_coordinate_names(&self) -> Vec<String> {
@@ -150,28 +142,21 @@ impl Playable for PlayableHeaps {
     }
 
     fn write_coordinates(&self, state: &AnyState, coordinates: &mut Vec<Coordinate>) -> bool {
-        let heaps: &Vec<u64> = state.expect_type();
         // A state omits its empty heaps.
-        let empty_count = self.sizes.len().max(1).checked_sub(heaps.len());
-        coordinates.extend(
-            std::iter::repeat_n(&0, empty_count.unwrap_or(0))
-                .chain(heaps)
-                .copied()
-                .map(Coordinate::from),
-        );
+        let empty_count = self.sizes.len().max(1).checked_sub(get_heaps(state).len());
+        let heaps = std::iter::repeat_n(&0, empty_count.unwrap_or(0)).chain(get_heaps(state));
+        coordinates.extend(heaps.copied().map(Coordinate::from));
         empty_count.is_some()
     }
 
     /// Every combination of sizes up to the given ones, in lexicographic order.
     fn list_table_states(&self) -> Option<TableStates<'_>> {
-        let count = self
-            .sizes
-            .iter()
-            .fold(1, |count: u64, size| count.saturating_mul(size.saturating_add(1)));
+        let count =
+            self.sizes.iter().map(|size| size.saturating_add(1)).fold(1, u64::saturating_mul);
         let (first, max_sizes) = (vec![0; self.sizes.len()], &self.sizes);
         let increment = move |sizes: &Vec<u64>| {
-            let (index, mut next) =
-                (sizes.iter().zip(max_sizes).rposition(|(size, max)| size < max)?, sizes.clone());
+            let index = sizes.iter().zip(max_sizes).rposition(|(size, max)| size < max)?;
+            let mut next = sizes.clone();
             next[index] += 1;
             next[index + 1..].fill(0);
             Some(next)
@@ -188,27 +173,24 @@ impl Playable for PlayableHeaps {
     }
 
     fn format_dp_table(&self, state: &AnyState, budget: &Budget) -> Result<Option<String>, Error> {
-        let heaps: &Vec<u64> = state.expect_type();
-        format_heap_table(&self.game, heaps, budget)
+        format_heap_table(&self.game, get_heaps(state), budget)
     }
 
     fn compute_grundy_value(
         &self,
         state: &AnyState,
-        limits: &Limits,
+        budget: &Budget,
     ) -> Result<Option<u64>, Error> {
-        let heaps: &Vec<u64> = state.expect_type();
-        if self.game.is_misere() {
+        let Some(heaps) = (!self.game.is_misere()).then(|| get_heaps(state)) else {
             return Ok(None);
-        }
+        };
         let largest = heaps.last().copied().unwrap_or(0);
-        Ok(GrundyValues::up_to(self.game.get_rule(), largest, &limits.create_quiet_budget())?
-            .of(heaps))
+        Ok(GrundyValues::up_to(self.game.get_rule(), largest, budget)?.of(heaps))
     }
 
     fn estimate_line_bytes(&self, state: &AnyState) -> Bytes {
-        let heaps: &Vec<u64> = state.expect_type();
-        let move_count = self.game.count_min_moves(heaps).try_into().unwrap_or(usize::MAX);
+        let move_count =
+            self.game.count_min_moves(get_heaps(state)).try_into().unwrap_or(usize::MAX);
         Bytes::of::<(Turn<AnyMove>, HeapMove)>(move_count)
     }
 }

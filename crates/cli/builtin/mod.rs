@@ -16,11 +16,17 @@ use std::{
 use clap::{ArgMatches, FromArgMatches};
 use stone_games::{RowGame, RowRules, StoneGameII, StoneGameIII, TwoSided};
 
-use self::{args::ExtraAction, rules::Rules};
+use self::{
+    args::{ExtraAction, RuleArgs},
+    row::wrap_row,
+    rules::Rules,
+};
 use crate::{
     args::{extract_args, run_with_arguments},
     commands::run_action,
     failure::Failure,
+    limits::{Limits, TimeoutScope},
+    playable::Playable,
 };
 
 /// Runs the `stones` command, and returns the exit status. `arguments` includes the program's name.
@@ -39,30 +45,14 @@ fn run_subcommand(matches: &ArgMatches) -> Result<u8, Failure> {
         let estimate_table_bytes = |count| rules.estimate_table_bytes(count);
         let shape =
             rules::describe_input(&rule_args, &extract_args(matches)?, &estimate_table_bytes)?;
-        // The named games have their own types, on which the general engines are faster.
-        match &rules {
-            Rules::Row(rules) if *rules == RowRules::STONE_GAME_II => {
-                run_action(matches, &shape, &|piles| row::wrap_game(StoneGameII::new(piles)))
-            }
-            Rules::Row(rules) if *rules == RowRules::STONE_GAME_III => {
-                run_action(matches, &shape, &|piles| row::wrap_game(StoneGameIII::new(piles)))
-            }
-            Rules::Row(rules) if *rules == RowRules::TWO_SIDED => {
-                run_action(matches, &shape, &|piles| row::wrap_game(TwoSided::new(piles)))
-            }
-            Rules::Row(rules) => run_action(matches, &shape, &|piles| {
-                row::wrap_game(RowGame::new(rules.clone(), piles))
-            }),
-            Rules::Heap { rule, is_misere } => run_action(matches, &shape, &|heaps| {
-                Ok(Box::new(heap::build_game(rule, *is_misere, heaps)?))
-            }),
-            Rules::Vector { rules, is_misere } => run_action(matches, &shape, &|heaps| {
-                Ok(Box::new(vector::build_game(rules, *is_misere, heaps)?))
-            }),
-        }
+        run_action(matches, &shape, &|numbers| build_game(&rules, &rule_args, numbers))
     };
     match ExtraAction::from_arg_matches(matches) {
-        Ok(ExtraAction::Grundy(args)) => Ok(grundy::run_grundy(&args)),
+        Ok(ExtraAction::Grundy(args)) => {
+            Ok(Limits::run_command(&args.limits, TimeoutScope::Command, &|limits, output| {
+                grundy::run_grundy(&args, limits, output)
+            }))
+        }
         Ok(ExtraAction::Completions { shell }) => print_completions(shell).map(|()| 0),
         Err(_) => run_game(),
     }
@@ -73,4 +63,22 @@ fn print_completions(shell: clap_complete::Shell) -> Result<(), Failure> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut args::define_command(), "stones", &mut script);
     Ok(io::stdout().write_all(&script)?)
+}
+
+#[inline]
+fn build_game(
+    rules: &Rules,
+    args: &RuleArgs,
+    piles: Vec<i64>,
+) -> Result<Box<dyn Playable>, Failure> {
+    use RowRules as Named;
+    match rules {
+        // The named games have their own types, on which the general engines are faster.
+        Rules::Row(rules) if *rules == Named::STONE_GAME_II => wrap_row(StoneGameII::new(piles)),
+        Rules::Row(rules) if *rules == Named::STONE_GAME_III => wrap_row(StoneGameIII::new(piles)),
+        Rules::Row(rules) if *rules == Named::TWO_SIDED => wrap_row(TwoSided::new(piles)),
+        Rules::Row(rules) => wrap_row(RowGame::new(rules.clone(), piles)),
+        Rules::Heap(rule) => Ok(Box::new(heap::build_game(rule, args.misere, piles)?)),
+        Rules::Vector => Ok(Box::new(vector::build_game(&args.moves, args.misere, piles)?)),
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use minimax_core::{Budget, Error, Score};
+use minimax_core::{Budget, Error, Score, ZeroSumGame};
 use stone_games::{Ends, OnARow, Position, RowRules, SetupError, Take};
 
-use super::{dp_tables::format_row_table, rules::attribute_error};
+use super::{args::attribute_error, dp_tables::format_row_table};
 use crate::{
     coordinates::Coordinate,
     erased::{AnyGame, AnyLine, AnyMove, AnyState},
@@ -16,9 +16,11 @@ use crate::{
 
 struct Row<G>(G);
 
-pub fn wrap_game<'a, G: OnARow<State: 'static, Move: 'static> + 'a>(
+type Indices = std::iter::Chain<Range<usize>, Range<usize>>;
+
+pub fn wrap_row<G: OnARow<State: 'static, Move: 'static> + 'static>(
     game: Result<G, SetupError>,
-) -> Result<Box<dyn Playable + 'a>, Failure> {
+) -> Result<Box<dyn Playable>, Failure> {
     match game {
         Ok(game) => Ok(Box::new(Row(game))),
         Err(error @ SetupError::RestOverflows) => Err(attribute_error("--score rest")(error)),
@@ -26,31 +28,27 @@ pub fn wrap_game<'a, G: OnARow<State: 'static, Move: 'static> + 'a>(
     }
 }
 
-impl<G: OnARow> Row<G> {
+impl<G: OnARow<State: 'static, Move: 'static>> Row<G> {
+    fn get_position(&self, state: &AnyState) -> Position {
+        self.0.get_position(state.expect_type())
+    }
+
     /// The indices of the piles that `mv` removes.
-    fn iter_taken_indices(
-        &self,
-        state: &G::State,
-        mv: &G::Move,
-    ) -> std::iter::Chain<Range<usize>, Range<usize>> {
-        let (Position { start, end, .. }, take) = (self.0.get_position(state), self.0.get_take(mv));
+    fn list_taken(&self, state: &AnyState, mv: &AnyMove) -> Indices {
+        let (Position { start, end, .. }, take) =
+            (self.get_position(state), self.0.get_take(mv.expect_type()));
         (start..start + take.left).chain(end - take.right..end)
     }
 
-    fn format_piles(
-        &self,
-        indices: impl DoubleEndedIterator<Item = usize>,
-        max_width: usize,
-    ) -> String {
+    fn format_piles(&self, indices: Indices, max_width: usize) -> String {
         abridge_items(indices.map(|index| self.0.get_piles().sum(index..index + 1)), max_width)
     }
 
     /// Of the start, the end and M, those that the rules can change.
     fn select_coordinates<T>(&self, [start, end, m]: [T; 3]) -> impl Iterator<Item = T> {
         let rules = self.0.get_rules();
-        [Some(start), (rules.get_ends() != Ends::Front).then_some(end), rules.has_m().then_some(m)]
-            .into_iter()
-            .flatten()
+        let end = (!self.is_front_only()).then_some(end);
+        [Some(start), end, rules.has_m().then_some(m)].into_iter().flatten()
     }
 
     fn is_front_only(&self) -> bool {
@@ -69,10 +67,8 @@ impl<G: OnARow<State: 'static, Move: 'static>> Playable for Row<G> {
             ("iii", RowRules::STONE_GAME_III),
             ("two-sided", RowRules::TWO_SIDED),
         ];
-        let name = named_rules
-            .iter()
-            .find(|(_, rules)| *rules == self.0.get_rules())
-            .map_or("row", |&(name, _)| name);
+        let entry = named_rules.iter().find(|(_, rules)| *rules == self.0.get_rules());
+        let name = entry.map_or("row", |&(name, _)| name);
         format!("{name} on {}", format_quantity(self.0.get_piles().len(), "pile"))
     }
 
@@ -81,7 +77,7 @@ impl<G: OnARow<State: 'static, Move: 'static>> Playable for Row<G> {
     }
 
     fn format_state(&self, state: &AnyState, max_width: usize) -> String {
-        let Position { start, end, .. } = self.0.get_position(state.expect_type());
+        let Position { start, end, .. } = self.get_position(state);
         // A game clamps M to the values that matter, which would confuse a player, so show its effect.
         let max_take = self.0.get_rules().has_m().then(|| {
             let takes = self.0.moves(state.expect_type()).map(|mv| self.0.get_take(&mv));
@@ -89,10 +85,8 @@ impl<G: OnARow<State: 'static, Move: 'static>> Playable for Row<G> {
         });
         let suffix =
             max_take.flatten().map_or(String::new(), |count| format!(", take up to {count}"));
-        format!(
-            "[{}]{suffix}",
-            self.format_piles(start..end, max_width.saturating_sub(suffix.len() + 4))
-        )
+        let max_width = max_width.saturating_sub(suffix.len() + 4);
+        format!("[{}]{suffix}", self.format_piles((start..end).chain(0..0), max_width))
     }
 
     fn format_move(&self, mv: &AnyMove) -> String {
@@ -102,24 +96,17 @@ impl<G: OnARow<State: 'static, Move: 'static>> Playable for Row<G> {
 
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
         let take = match self.is_front_only() {
-            true => text
-                .parse()
-                .map(Take::from_left)
-                .map_err(|_| "expected how many piles to take, such as 2")?,
+            true => {
+                Take::from_left(text.parse().or(Err("expected how many piles to take, such as 2"))?)
+            }
             false => text.parse::<Take>().map_err(|error| error.to_string())?,
         };
         // Taking all remaining piles is one move, however it is written.
         let count = take.left.saturating_add(take.right);
-        let take = if count == self.0.get_position(state.expect_type()).count_remaining() {
-            Take::from_left(count)
-        } else {
-            take
-        };
-        self.0
-            .moves(state.expect_type())
-            .find(|mv| self.0.get_take(mv) == take)
-            .map(AnyMove::new)
-            .ok_or_else(|| self.format_illegal_move(state))
+        let takes_all = count == self.get_position(state).count_remaining();
+        let take = if takes_all { Take::from_left(count) } else { take };
+        let mv = self.0.moves(state.expect_type()).find(|mv| self.0.get_take(mv) == take);
+        mv.map(AnyMove::new).ok_or_else(|| self.format_illegal_move(state))
     }
 
     fn list_coordinate_names(&self) -> Vec<String> {
@@ -127,14 +114,9 @@ impl<G: OnARow<State: 'static, Move: 'static>> Playable for Row<G> {
     }
 
     fn write_coordinates(&self, state: &AnyState, coordinates: &mut Vec<Coordinate>) -> bool {
-        let Position { start, end, m } = self.0.get_position(state.expect_type());
-        coordinates.extend(
-            self.select_coordinates([start, end, m]).map(|value| Coordinate::from(value as u64)),
-        );
-        true
-    }
-
-    fn is_scored(&self) -> bool {
+        let Position { start, end, m } = self.get_position(state);
+        let values = self.select_coordinates([start, end, m]);
+        coordinates.extend(values.map(|value| Coordinate::from(value as u64)));
         true
     }
 
@@ -143,29 +125,24 @@ impl<G: OnARow<State: 'static, Move: 'static>> Playable for Row<G> {
     }
 
     fn format_effect(&self, state: &AnyState, mv: &AnyMove, max_width: usize) -> String {
-        self.format_piles(self.iter_taken_indices(state.expect_type(), mv.expect_type()), max_width)
+        self.format_piles(self.list_taken(state, mv), max_width)
     }
 
     fn format_dp_table(&self, state: &AnyState, budget: &Budget) -> Result<Option<String>, Error> {
-        format_row_table(
-            self.0.get_piles(),
-            self.0.get_rules(),
-            self.0.get_position(state.expect_type()),
-            budget,
-        )
+        format_row_table(self.0.get_piles(), self.0.get_rules(), self.get_position(state), budget)
     }
 
     fn format_marked_row(&self, line: &AnyLine) -> Option<String> {
         let mut columns: Vec<_> =
             self.0.get_piles().iter().map(|pile| vec![pile.to_string(), "-".into()]).collect();
-        let mut state = self.0.initial_state();
+        let mut state = self.game().initial_state();
         for (number, turn) in (1..).zip(line.turns()) {
             let mark = format!("{}{number}", &get_player_name(turn.player)[..1]);
-            for index in self.iter_taken_indices(&state, turn.mv.expect_type()) {
+            for index in self.list_taken(&state, &turn.mv) {
                 columns[index] =
                     [&columns[index][0], &mark].map(|text| colorize_text(turn.player, text)).into();
             }
-            state = self.0.transition(&state, turn.mv.expect_type()).next;
+            state = self.game().transition(&state, &turn.mv).next;
         }
         Some(format_folded_table(&["pile".into(), "taken by".into()], &columns))
     }

@@ -1,18 +1,21 @@
 //! From flags to checked rules.
 
 use minimax_core::Bytes;
-use stone_games::{Ends, RowRules, SetupError, Sweep, VectorRule};
+use stone_games::{Ends, RowRules, Scoring, Sweep, VectorRule};
 
 use super::{
-    args::{GameKind, RuleArgs},
+    args::{GameKind, RuleArgs, attribute_error, parse_take},
     heap::AnyHeapRule,
 };
-use crate::{args::GameArgs, failure::Failure, source::InputShape, text::quote_text};
+use crate::{args::GameArgs, failure::Failure, source::InputShape};
+
+const MISSING_MOVE: &str = "`vector` requires --move, such as --move k,0 --move 1,2";
+const MISSING_TAKE: &str = "`row` requires --take, such as --take 1..3";
 
 pub enum Rules {
     Row(RowRules),
-    Heap { rule: AnyHeapRule, is_misere: bool },
-    Vector { rules: Vec<VectorRule>, is_misere: bool },
+    Heap(AnyHeapRule),
+    Vector,
 }
 
 impl Rules {
@@ -32,28 +35,18 @@ impl Rules {
             if is_given && !kinds.contains(&args.kind) {
                 let values = kinds.iter().filter_map(clap::ValueEnum::to_possible_value);
                 let names: Vec<_> = values.map(|value| format!("`{}`", value.get_name())).collect();
-                return Err(Failure::Usage(format!(
-                    "{flag} applies only to {}",
-                    names.join(" and ")
-                )));
+                let names = names.join(" and ");
+                return Err(Failure::Usage(format!("{flag} applies only to {names}")));
             }
         }
-        let is_misere = args.misere;
         Ok(match args.kind {
             GameKind::Ii => Self::Row(RowRules::STONE_GAME_II),
             GameKind::Iii => Self::Row(RowRules::STONE_GAME_III),
             GameKind::TwoSided => Self::Row(RowRules::TWO_SIDED),
             Row => Self::Row(parse_row_rules(args)?),
-            Heap => Self::Heap {
-                rule: AnyHeapRule::new(args.take.as_deref(), args.octal.as_ref())?,
-                is_misere,
-            },
-            Vector if args.moves.is_empty() => {
-                return Err(Failure::from_usage(
-                    "`vector` requires --move, such as --move k,0 --move 1,2",
-                ));
-            }
-            Vector => Self::Vector { rules: args.moves.clone(), is_misere },
+            Heap => Self::Heap(AnyHeapRule::new(args.take.as_deref(), args.octal.as_ref())?),
+            Vector if args.moves.is_empty() => return Err(Failure::from_usage(MISSING_MOVE)),
+            Vector => Self::Vector,
         })
     }
 
@@ -93,27 +86,10 @@ pub fn describe_input<'a>(
     })
 }
 
-/// Converts an error to a failure that names `flag`.
-pub fn attribute_error(flag: &str) -> impl Fn(SetupError) -> Failure {
-    move |error| Failure::from_usage(error).add_context(flag)
-}
-
-pub fn parse_take<T: std::str::FromStr<Err = SetupError>>(take: &str) -> Result<T, Failure> {
-    take.parse().map_err(attribute_error(&format!("--take {}", quote_text(take.trim()))))
-}
-
 fn parse_row_rules(args: &RuleArgs) -> Result<RowRules, Failure> {
-    let take = args
-        .take
-        .as_ref()
-        .ok_or_else(|| Failure::from_usage("`row` requires --take, such as --take 1..3"))?;
-    let mut rules: RowRules = parse_take(take)?;
-    if let Some(ends) = args.from {
-        rules = rules.from(ends);
-    }
-    if let Some(scoring) = args.score {
-        rules = rules.score(scoring);
-    }
+    let rules: RowRules = parse_take(args.take.as_ref().ok_or(Failure::from_usage(MISSING_TAKE))?)?;
+    let mut rules =
+        rules.from(args.from.unwrap_or(Ends::Front)).score(args.score.unwrap_or(Scoring::Taken));
     if let Some(next) = args.next {
         rules = rules.next(next).map_err(attribute_error("--next"))?;
     }

@@ -4,8 +4,8 @@ use minimax_core::ZeroSumGame;
 use stone_games::{SetupError, Vector, VectorGame, VectorRule};
 
 use super::{
+    args::attribute_error,
     heap::{convert_to_heaps, format_heaps, has_few_stones, list_heap_names},
-    rules::attribute_error,
 };
 use crate::{
     coordinates::Coordinate,
@@ -53,10 +53,10 @@ impl Playable for VectorGame {
 
     #[inline]
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
-        let heaps: &Vector = state.expect_type();
-        let take = text.parse::<Vector>().map_err(|error| error.to_string())?;
-        let is_legal = take.len() == heaps.len() && self.is_legal(heaps, &take);
-        if is_legal { Ok(AnyMove::new(take)) } else { Err(self.format_illegal_move(state)) }
+        self.check_move(
+            state,
+            AnyMove::new(text.parse::<Vector>().map_err(|error| error.to_string())?),
+        )
     }
 
     fn list_coordinate_names(&self) -> Vec<String> {

@@ -1,6 +1,6 @@
 //! The result of one game, read from its solution.
 
-use minimax_core::{Player, Score, Solution, Turn};
+use minimax_core::{MeasureKind, Player, Score, Solution, Turn};
 
 use super::task::Task;
 use crate::{
@@ -49,10 +49,8 @@ pub fn choose_line_length(
     let playable = task.playable;
     if is_requested {
         task.require_queries("--line")?;
-        task.check_line_memory().map_err(|error| {
-            task.limits
-                .make_failure(&format!("a whole line for {}", playable.format_title()), error)
-        })?;
+        let make_job = || format!("a whole line for {}", playable.format_title());
+        task.check_line_memory().map_err(|error| task.limits.make_failure(&make_job(), error))?;
     }
     Ok(if is_requested || playable.is_scored() && playable.constant_sum().is_none() {
         usize::MAX
@@ -72,10 +70,9 @@ impl<'a> Answer<'a> {
         let make_failure = |error| task.make_failure(error);
         let (playable, state, mut line) = (task.playable, task.state(), task.given_line.clone());
         let (given_count, mover) = (line.turns().len(), line.mover());
-        let value = if solution.start() == state {
-            solution.value()
-        } else {
-            solution.value_at(state).map_err(|error| task.make_solve_failure(error))?
+        let value = match solution.start() == state {
+            true => solution.value(),
+            false => solution.value_at(state).map_err(|error| task.make_solve_failure(error))?,
         };
         let margin = compute_margin(&line, value);
         let (mut best_moves, mut has_more_moves) = (None, false);
@@ -89,15 +86,15 @@ impl<'a> Answer<'a> {
             moves.truncate(limit);
             solution.extend(&mut line, line_length).map_err(make_failure)?;
         }
-        let grundy_value = match (solution.engine_measure() == minimax_core::MeasureKind::Grundy)
-            .then(|| solution.get_grundy_value(state))
-        {
-            Some(Ok(value)) => Some(value),
-            _ => playable.compute_grundy_value(state, task.limits).map_err(make_failure)?,
+        let grundy_value = match solution.engine_measure() {
+            MeasureKind::Grundy => solution.get_grundy_value(state).map(Some),
+            _ => playable.compute_grundy_value(state, &task.limits.create_quiet_budget()),
         };
+        let (engine_name, grundy_value) =
+            (solution.get_engine_name(), grundy_value.map_err(make_failure)?);
         Ok(Self {
             playable,
-            engine_name: solution.get_engine_name(),
+            engine_name,
             given_count,
             mover,
             value,
@@ -111,12 +108,9 @@ impl<'a> Answer<'a> {
 
     /// Alice's and Bob's totals, in a scored game.
     pub fn compute_totals(&self) -> Option<[Score; 2]> {
-        match self.playable.constant_sum().map(i128::from) {
-            Some(sum) => {
-                Some([self.margin, -self.margin].map(|margin| sum.midpoint(margin) as Score))
-            }
-            None => get_line_totals(self.playable, &self.line),
-        }
+        let split_sum = |sum| [1, -1].map(|sign| i128::midpoint(sum, sign * self.margin) as Score);
+        let totals = self.playable.constant_sum().map(i128::from).map(split_sum);
+        totals.or_else(|| get_line_totals(self.playable, &self.line))
     }
 
     /// The turns after the given moves.

@@ -13,7 +13,7 @@ use std::{
 use minimax_core::Budget;
 use rayon::prelude::*;
 
-use super::{Context, add_game_number};
+use super::context::{Context, add_game_number};
 use crate::{failure::Failure, input::Games, limits::Limits, output::Output, playable::Playable};
 
 /// A game with more numbers than this is solved alone, with all threads and all memory.
@@ -23,7 +23,7 @@ const CHUNKS_PER_THREAD: usize = 32;
 const MAX_BUFFERED_BYTES: u64 = 16 << 20;
 
 /// Solves the game with an index within a budget, and writes its answer.
-type Printer<'a> = dyn Fn(&dyn Playable, usize, &Limits, &Budget, &mut dyn Write) -> Result<(), Failure>
+pub type Printer<'a> = dyn Fn(&dyn Playable, usize, &Limits, &Budget, &mut dyn Write) -> Result<(), Failure>
     + Sync
     + 'a;
 
@@ -31,14 +31,8 @@ struct Chunk {
     unsolved: Range<usize>,
     /// The answers that are not printed yet.
     text: Vec<u8>,
-    /// Why the first unsolved game cannot be solved in parallel.
-    interruption: Option<Interruption>,
-}
-
-enum Interruption {
-    /// The game is large, or exceeded its thread's share of the memory.
-    SolveAlone,
-    Failed(Failure),
+    /// Why the first unsolved game was not solved. One that needs too much memory is then solved alone.
+    interruption: Option<Failure>,
 }
 
 pub fn print_batch(
@@ -76,14 +70,12 @@ pub fn print_batch(
         while let Some(chunk) = window.front_mut() {
             output.write_all(&std::mem::take(&mut chunk.text))?;
             match chunk.interruption.take() {
-                Some(Interruption::Failed(failure)) => {
-                    return Err(add_game_number(failure, chunk.unsolved.start));
-                }
-                Some(Interruption::SolveAlone) => {
+                Some(Failure::Memory(_)) => {
                     output.flush()?;
                     print_alone(games, chunk.unsolved.start, output)?;
                     chunk.unsolved.start += 1;
                 }
+                Some(failure) => return Err(add_game_number(failure, chunk.unsolved.start)),
                 None if chunk.unsolved.is_empty() => _ = window.pop_front(),
                 None => break,
             }
@@ -112,20 +104,13 @@ fn solve_round(context: &Context, games: &Games, print_game: &Printer, window: &
             }
             let numbers = games.get_numbers(index);
             let result = (numbers.len() <= MAX_PARALLEL_GAME_LENGTH).then(|| {
-                print_game(
-                    &*(context.build)(numbers.to_vec())?,
-                    index,
-                    &limits,
-                    &budget,
-                    &mut chunk.text,
-                )
+                let playable = (context.build)(numbers.to_vec())?;
+                print_game(&*playable, index, &limits, &budget, &mut chunk.text)
             });
             match result {
                 Some(Ok(())) => chunk.unsolved.start += 1,
-                None | Some(Err(Failure::Memory(_))) => {
-                    chunk.interruption = Some(Interruption::SolveAlone)
-                }
-                Some(Err(failure)) => chunk.interruption = Some(Interruption::Failed(failure)),
+                None => chunk.interruption = Some(Failure::Memory(String::new())),
+                Some(Err(failure)) => chunk.interruption = Some(failure),
             }
             buffered_bytes.fetch_add(chunk.text.len() - length, Relaxed);
         }
@@ -134,11 +119,8 @@ fn solve_round(context: &Context, games: &Games, print_game: &Printer, window: &
         }
         let count = chunk.unsolved.start - first_index;
         let count = solved_count.fetch_add(count, Relaxed) + count;
-        limits.progress.report_progress(
-            count as u64,
-            "games",
-            Some(count as f64 / games.len() as f64),
-        );
+        let fraction = count as f64 / games.len() as f64;
+        limits.progress.report_progress(count as u64, "games", Some(fraction));
     };
     // Unlike `par_iter_mut`, a bridge never starts a second game on a thread that waits within one,
     // which would take the memory of both.

@@ -2,31 +2,25 @@
 
 use std::io::Write;
 
-use minimax_core::CheckError;
+use minimax_core::{CheckError, Checked};
 use serde_json::json;
 
 use super::Context;
 use crate::{
-    args::CheckArgs,
     failure::Failure,
     output::{Output, write_json},
 };
 
-pub fn run_check(args: &CheckArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
-    if !context.given_moves().is_empty() {
-        return Err(Failure::from_usage(
-            "--after does not apply to check, which visits every state",
-        ));
-    }
+pub fn run_check(is_json: bool, context: &Context, output: &mut Output) -> Result<(), Failure> {
+    context.refuse_given_moves("check, which visits every state")?;
     let mut games = context.source.read_games(false)?;
     for index in 0..games.len() {
         context.run_on_game(&mut games, index, |playable, limits| {
             let title = playable.format_title();
             match playable.game().check(&limits.create_budget()) {
-                Ok(checked) if args.json => write_json(
-                    output,
-                    &json!({ "states": checked.states, "moves": checked.moves }),
-                )?,
+                Ok(Checked { states, moves }) if is_json => {
+                    write_json(output, &json!({ "states": states, "moves": moves }))?
+                }
                 Ok(checked) => writeln!(output, "{title}: {checked}")?,
                 Err(CheckError::Incomplete(error)) => {
                     return Err(limits.make_failure(&format!("checking {title}"), error));

@@ -2,21 +2,18 @@
 
 use std::{cell::Cell, io::Write};
 
-use minimax_core::{
-    Bytes, Comparison, Engine, EngineKind, Error, Progress, Run, Score, Solver, Stats, Timing,
-    compare_engines,
-};
-use serde::Serialize;
+use minimax_core::{Bytes, Comparison, Error, Progress, Run, Stats, Timing};
+use serde_json::{Value, json};
 
 use super::{
-    Context,
     answer::compute_margin,
-    require_single_game, scaling,
+    context::{Context, require_single_game},
+    scaling,
     task::{Task, make_engine_failure},
 };
 use crate::{
     args::CompareArgs,
-    erased::{AnyEngine, AnyGame},
+    erased::AnyEngine,
     failure::Failure,
     limits::Limits,
     order::draw_order,
@@ -24,52 +21,7 @@ use crate::{
     plot::draw_growth,
 };
 
-#[derive(Serialize)]
-struct ComparisonJson {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    size: Option<u64>,
-    agree: bool,
-    engines: Vec<RunJson>,
-    explanation: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct LayersJson {
-    kept: u64,
-    total: u64,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-enum RunJson {
-    Finished {
-        engine: &'static str,
-        margin: Score,
-        seconds: f64,
-        spread_seconds: Option<f64>,
-        states: u64,
-        moves: u64,
-        depth: u64,
-        bytes: u64,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        layers: Option<LayersJson>,
-    },
-    Stopped {
-        engine: &'static str,
-        stopped: String,
-        states: u64,
-        moves: u64,
-        fraction: Option<f64>,
-    },
-    Inapplicable {
-        engine: &'static str,
-        inapplicable: String,
-    },
-    Failed {
-        engine: &'static str,
-        failed: String,
-    },
-}
+type Comparisons = Result<Vec<Comparison>, Failure>;
 
 pub fn run_compare(
     args: &CompareArgs,
@@ -84,21 +36,17 @@ pub fn run_compare(
         true => compare_games(args, context, output)?,
         false => compare_sizes(args, context, output)?,
     };
-    let iter_errors = || {
-        comparisons
-            .iter()
-            .flat_map(|comparison| &comparison.runs)
-            .filter_map(|run| run.result.as_ref().err())
-    };
+    let runs = comparisons.iter().flat_map(|comparison| &comparison.runs);
+    let errors: Vec<_> = runs.filter_map(|run| run.result.as_ref().err()).collect();
     let origin = context.source.limits.memory_origin();
-    if !args.json && iter_errors().any(|error| matches!(error, Error::Memory { .. })) {
+    if !args.json && errors.iter().any(|error| matches!(error, Error::Memory { .. })) {
         writeln!(output, "Memory limit: {origin}.")?;
     }
     if comparisons.iter().any(Comparison::conflict) {
         Err(Failure::Flaw("the engines do not agree".into()))
     } else if comparisons.iter().all(Comparison::agree) {
         Ok(())
-    } else if !iter_errors().any(Error::is_limit) {
+    } else if !errors.iter().any(|error| error.is_limit()) {
         Err(Failure::from_usage("none of these engines applies to this game"))
     } else {
         let unfinished_count = comparisons.iter().filter(|comparison| !comparison.agree()).count();
@@ -106,18 +54,13 @@ pub fn run_compare(
             1 => String::new(),
             count => format!(" {unfinished_count} of the {count} games"),
         };
-        Err(Failure::Limit(format!(
-            "no engine finished{games} within --timeout and the memory limit ({origin})"
-        )))
+        let limits = format!("--timeout and the memory limit ({origin})");
+        Err(Failure::Limit(format!("no engine finished{games} within {limits}")))
     }
 }
 
 /// Compares the engines on each game of the input.
-fn compare_games(
-    args: &CompareArgs,
-    context: &Context,
-    output: &mut Output,
-) -> Result<Vec<Comparison>, Failure> {
+fn compare_games(args: &CompareArgs, context: &Context, output: &mut Output) -> Comparisons {
     let mut games = context.source.read_games(false)?;
     if args.plot_order.is_some() {
         require_single_game(&games, "--plot-order")?;
@@ -146,33 +89,24 @@ fn compare_games(
 }
 
 /// Compares the engines on a game of each of the `--sizes`.
-fn compare_sizes(
-    args: &CompareArgs,
-    context: &Context,
-    output: &mut Output,
-) -> Result<Vec<Comparison>, Failure> {
+fn compare_sizes(args: &CompareArgs, context: &Context, output: &mut Output) -> Comparisons {
     let (limits, mut sizes) = (context.source.limits, args.sizes.clone());
     sizes.sort_unstable();
     sizes.dedup();
+    let given_moves = context.given_moves();
     let mut comparisons: Vec<Comparison> = Vec::new();
     for &size in &sizes {
         let comparison = match (context.source.create_sized_game(size)?, comparisons.last()) {
             (Ok(numbers), previous) => {
                 let limits = limits.reserve_memory(Bytes::of::<i64>(numbers.len()));
                 let playable = (context.build)(numbers)?;
-                run_engines(
-                    args,
-                    &Task::new(&*playable, None, context.given_moves(), &limits)?,
-                    previous,
-                )?
+                run_engines(args, &Task::new(&*playable, None, given_moves, &limits)?, previous)?
             }
             // If the piles alone exceed a limit, every engine stops at this size.
             (Err(error), Some(previous)) => {
-                let (mut comparison, (error, _)) =
-                    (previous.clone(), limits.translate_error(error));
+                let (mut comparison, error) = (previous.clone(), limits.translate_error(error).0);
                 for run in comparison.runs.iter_mut().filter(|run| run.result.is_ok()) {
-                    run.result = Err(error.clone());
-                    run.progress = Progress { stats: Stats::default(), fraction: None };
+                    (run.result, run.progress) = (Err(error.clone()), Progress::default());
                 }
                 comparison
             }
@@ -209,19 +143,18 @@ fn run_engines(
     let find_stopped_run = |engine: &AnyEngine| {
         previous?.runs.iter().find(|run| run.engine == engine.name && run.result.is_err())
     };
-    let remaining_engines: Vec<_> = engines
-        .iter()
-        .filter(|engine| find_stopped_run(engine).is_none())
-        .map(|engine| Box::new(RetryEngine(engine.clone(), Some(task.limits.clone()).into())) as _)
-        .collect();
-    let budget = task.limits.create_budget();
-    let mut new_runs = compare_engines(&task.game, task.state(), &remaining_engines, &budget)
-        .runs
-        .into_iter()
-        .map(|run| Run { result: translate_result(task, run.result), ..run });
+    // Before an engine's first solve, the limits adjust for the memory that the allocator has retained.
+    let add_hook = |engine: &AnyEngine| {
+        let limits = Cell::new(Some(task.limits.clone()));
+        engine.clone().with_hook(move || _ = limits.take().inspect(Limits::allow_retained_memory))
+    };
+    let remaining =
+        engines.iter().filter(|engine| find_stopped_run(engine).is_none()).map(add_hook);
+    let comparison = task.game.run_engines(task.state(), remaining, &task.limits.create_budget());
+    let translate_run = |run: Run| Run { result: translate_result(task, run.result), ..run };
+    let mut new_runs = comparison.runs.into_iter().map(translate_run);
     let get_run = |engine| find_stopped_run(engine).cloned().or_else(|| new_runs.next());
-    let runs = engines.iter().filter_map(get_run).collect();
-    Ok(Comparison { runs, lacks_layout: !task.game.rules().has_layout() })
+    Ok(Comparison { runs: engines.iter().filter_map(get_run).collect(), ..comparison })
 }
 
 /// `result` with Alice's margin over the whole game, or with an error for the whole process.
@@ -233,52 +166,30 @@ fn translate_result(task: &Task, result: Result<Timing, Error>) -> Result<Timing
     }
 }
 
-/// An engine that may follow one that reached the memory limit. Before its first solve, it adjusts
-/// the limits for the memory that the allocator has retained.
-struct RetryEngine(AnyEngine, Cell<Option<Limits>>);
-
-impl<'a> Engine<AnyGame<'a>> for RetryEngine {
-    fn name(&self) -> &'static str {
-        self.0.name
-    }
-
-    fn kind(&self) -> EngineKind {
-        self.0.kind
-    }
-
-    fn create_solver<'g>(&self, game: &'g AnyGame<'a>) -> Box<dyn Solver<AnyGame<'a>> + 'g> {
-        self.1.take().inspect(Limits::allow_retained_memory);
-        self.0.create_solver(game)
-    }
-}
-
-fn convert_to_json(comparison: &Comparison, size: Option<u64>) -> ComparisonJson {
-    let convert_run = |&Run { engine, ref result, progress, .. }: &Run| match result {
-        Ok(timing) => RunJson::Finished {
-            engine,
-            margin: timing.value,
-            seconds: timing.time.as_secs_f64(),
-            states: timing.stats.states,
-            moves: timing.stats.moves,
-            depth: timing.stats.depth,
-            bytes: timing.stats.bytes.0,
-            spread_seconds: timing.spread.map(|spread| spread.as_secs_f64()),
-            layers: timing.stats.retained_layers.map(|(kept, total)| LayersJson { kept, total }),
-        },
-        Err(error) if error.is_limit() => RunJson::Stopped {
-            engine,
-            stopped: error.to_string(),
-            states: progress.stats.states,
-            moves: progress.stats.moves,
-            fraction: progress.fraction,
-        },
-        Err(Error::Unfit(reason)) => RunJson::Inapplicable { engine, inapplicable: reason.clone() },
-        Err(error) => RunJson::Failed { engine, failed: error.to_string() },
+fn convert_to_json(comparison: &Comparison, size: Option<u64>) -> Value {
+    let convert_run = |run: &Run| {
+        let Stats { states, moves, depth, bytes, retained_layers } = run.progress.stats;
+        let mut object = match &run.result {
+            Ok(Timing { value, time, spread, .. }) => json!({
+                "margin": value, "states": states, "moves": moves, "depth": depth, "bytes": bytes.0,
+                "seconds": time.as_secs_f64(), "spread_seconds": spread.map(|time| time.as_secs_f64()),
+            }),
+            Err(error) if error.is_limit() => json!({
+                "stopped": error.to_string(), "fraction": run.progress.fraction,
+                "states": states, "moves": moves,
+            }),
+            Err(Error::Unfit(reason)) => json!({ "inapplicable": reason }),
+            Err(error) => json!({ "failed": error.to_string() }),
+        };
+        object["engine"] = run.engine.into();
+        if let Some((kept, total)) = retained_layers.filter(|_| run.result.is_ok()) {
+            object["layers"] = json!({ "kept": kept, "total": total });
+        }
+        object
     };
-    ComparisonJson {
-        size,
-        agree: comparison.agree(),
-        explanation: comparison.explain_differences(),
-        engines: comparison.runs.iter().map(convert_run).collect(),
-    }
+    let engines: Vec<_> = comparison.runs.iter().map(convert_run).collect();
+    let (agree, explanation) = (comparison.agree(), comparison.explain_differences());
+    let mut object = json!({ "agree": agree, "engines": engines, "explanation": explanation });
+    size.inspect(|&size| object["size"] = size.into());
+    object
 }

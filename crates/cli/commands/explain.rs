@@ -3,17 +3,18 @@
 use std::io::Write;
 
 use minimax_core::{Error, Judgement, Line, Player, Score, Solution, ZeroSumGame};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::{
-    Context,
     answer::{Answer, choose_line_length},
+    context::Context,
     report::AnswerJson,
     task::Task,
 };
 use crate::{
     args::ExplainArgs,
-    erased::{AnyGame, AnyMove, AnyState},
+    erased::{AnyGame, AnyLine, AnyMove},
     failure::Failure,
     output::{Output, write_json},
     text::{
@@ -29,34 +30,21 @@ const DEFAULT_GRAPH_STATES: usize = 200;
 struct ExplanationJson<'a> {
     #[serde(flatten)]
     answer: AnswerJson<'a>,
-    moves: Vec<MoveValueJson>,
+    moves: Vec<Value>,
     all_moves: bool,
     judged: Vec<JudgedMove>,
 }
 
 #[derive(Serialize)]
-struct MoveValueJson {
-    r#move: String,
-    value: Score,
-}
-
-#[derive(Serialize)]
 struct JudgedMove {
-    #[serde(serialize_with = "serialize_player")]
-    player: Player,
+    player: &'static str,
     r#move: String,
     value: Score,
     loss: u64,
     better: Option<String>,
     refutation: Vec<String>,
     #[serde(skip)]
-    refutation_players: Vec<Player>,
-    #[serde(skip)]
-    is_truncated: bool,
-}
-
-fn serialize_player<S: Serializer>(player: &Player, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(get_player_name(*player))
+    text: String,
 }
 
 pub fn run_explain(
@@ -73,11 +61,8 @@ pub fn run_explain(
         context.run_on_game(&mut games, index, |playable, limits| {
             let task = Task::new(playable, engine_name, context.given_moves(), limits)?;
             task.require_queries("explain")?;
-            if args.dot {
-                print_graph(args, &task, output)
-            } else {
-                print_explanation(args, &task, output)
-            }
+            let print = if args.dot { print_graph } else { print_explanation };
+            print(args, &task, output)
         })?;
         output.flush()?;
     }
@@ -110,7 +95,7 @@ fn print_explanation(args: &ExplainArgs, task: &Task, output: &mut Output) -> Re
     if args.json {
         let moves = values
             .iter()
-            .map(|&(ref mv, value)| MoveValueJson { r#move: playable.format_move(mv), value });
+            .map(|(mv, value)| json!({ "move": playable.format_move(mv), "value": value }));
         let (answer, moves) = (answer.to_json(args.line), moves.collect());
         return Ok(write_json(output, &ExplanationJson { answer, moves, all_moves, judged })?);
     }
@@ -120,9 +105,7 @@ fn print_explanation(args: &ExplainArgs, task: &Task, output: &mut Output) -> Re
     if !judged.is_empty() {
         writeln!(output, "\nThe moves given:\n")?;
     }
-    for (number, judged_move) in (1..).zip(&judged) {
-        write!(output, "{}", judged_move.format_judgement(number, playable.is_scored()))?;
-    }
+    judged.iter().try_for_each(|judged_move| write!(output, "{}", judged_move.text))?;
     if !values.is_empty() {
         let mover = format_player(answer.mover);
         writeln!(output, "\n{mover} to move at {}:\n", playable.format_state(state, 58))?;
@@ -174,54 +157,48 @@ fn judge_given_moves(
     task: &Task,
     solution: &mut Solution<AnyGame>,
 ) -> Result<Vec<JudgedMove>, Error> {
-    let (given_line, format_move) =
-        (&task.given_line, |mv: &AnyMove| task.playable.format_move(mv));
+    let (playable, given_line) = (task.playable, &task.given_line);
     let judgements = solution.judge(&given_line.moves().cloned().collect::<Vec<_>>())?;
-    let next_movers =
-        given_line.turns().iter().skip(1).map(|turn| turn.player).chain([given_line.mover()]);
-    let add_refutation = |(judgement, next_mover): (Judgement<AnyState, AnyMove>, Player)| {
-        let Judgement { player, mv, value, loss, better, after } = judgement;
+    let mut judged = Vec::new();
+    for (number, Judgement { player, mv, value, loss, better, after }) in (1..).zip(judgements) {
+        let next_mover =
+            given_line.turns().get(number).map_or(given_line.mover(), |turn| turn.player);
         let mut line = Line::new(&task.game, after)?;
         solution.extend(&mut line, if loss > 0 { MAX_REFUTATION_LENGTH } else { 0 })?;
-        let players =
-            line.turns().iter().map(|turn| [next_mover, !next_mover][turn.player as usize]);
-        Ok(JudgedMove {
-            player,
-            r#move: format_move(&mv),
-            value,
-            loss,
-            better: better.as_ref().map(format_move),
-            refutation: line.moves().map(format_move).collect(),
-            refutation_players: players.collect(),
-            is_truncated: line.payoff().is_none(),
-        })
-    };
-    judgements.into_iter().zip(next_movers).map(add_refutation).collect()
-}
-
-impl JudgedMove {
-    fn format_judgement(&self, number: usize, is_scored: bool) -> String {
-        let heading = format!("  {number}. {} plays {}:", format_player(self.player), self.r#move);
-        let Some(better) = &self.better else {
-            let verdict =
-                if is_scored || self.value >= 0 { "best" } else { "every move loses here" };
-            return format!("{heading} {verdict}.\n");
-        };
-        let cost = match (self.value.saturating_add_unsigned(self.loss), self.value) {
-            _ if is_scored => format!("loses {}", format_quantity(self.loss, "point")),
+        let (r#move, better) =
+            (playable.format_move(&mv), better.map(|mv| playable.format_move(&mv)));
+        let cost = match (value.saturating_add_unsigned(loss), value) {
+            _ if loss == 0 && (playable.is_scored() || value >= 0) => "best".into(),
+            _ if loss == 0 => "every move loses here".into(),
+            _ if playable.is_scored() => format!("loses {}", format_quantity(loss, "point")),
             (0, _) => "turns a draw into a loss".into(),
             (_, 0) => "turns a win into a draw".into(),
             _ => "turns a win into a loss".into(),
         };
-        let format_reply =
-            |(mv, &player)| colorize_text(player, format!("{} {mv}", get_player_name(player)));
-        let replies = self.refutation.iter().zip(&self.refutation_players).map(format_reply);
-        let mut replies: Vec<_> = replies.chain(self.is_truncated.then(|| "…".into())).collect();
-        replies.iter_mut().rev().skip(1).for_each(|reply| reply.push(','));
-        let refutation = match replies.is_empty() {
-            true => "     It ends the game.\n".into(),
-            false => wrap_words("     Refuted by", replies),
-        };
-        format!("{heading} {cost}; {better} was better.\n{refutation}")
+        let advice = better.as_ref().map_or(".\n".into(), |better| {
+            format!("; {better} was better.\n{}", format_refutation(task, &line, next_mover))
+        });
+        let text = format!("  {number}. {} plays {move}: {cost}{advice}", format_player(player));
+        let (player, refutation) =
+            (get_player_name(player), line.moves().map(|mv| playable.format_move(mv)).collect());
+        judged.push(JudgedMove { player, r#move, value, loss, better, refutation, text });
+    }
+    Ok(judged)
+}
+
+/// The moves of `line`, which `first_player` begins.
+fn format_refutation(task: &Task, line: &AnyLine, first_player: Player) -> String {
+    let replies = line.turns().iter().map(|turn| {
+        let player = [first_player, !first_player][turn.player as usize];
+        colorize_text(
+            player,
+            format!("{} {}", get_player_name(player), task.playable.format_move(&turn.mv)),
+        )
+    });
+    let mut replies: Vec<_> = replies.chain(line.payoff().is_none().then(|| "…".into())).collect();
+    replies.iter_mut().rev().skip(1).for_each(|reply| reply.push(','));
+    match replies.is_empty() {
+        true => "     It ends the game.\n".into(),
+        false => wrap_words("     Refuted by", replies),
     }
 }

@@ -8,10 +8,9 @@ use std::{
 use minimax_core::{Line, Memoized, Outcome, Player, Solution, Traversal, ZeroSumGame};
 
 use super::{
-    Context,
     answer::{compute_margin, get_line_totals},
+    context::{Context, require_single_game},
     report::format_verdict,
-    require_single_game,
     task::Task,
 };
 use crate::{
@@ -29,9 +28,8 @@ const USAGE: &str = "Type a move, hint, undo or quit.\n";
 
 pub fn run_play(args: &PlayArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
     if context.source.is_stdin() {
-        return Err(Failure::from_usage(
-            "play reads your moves from standard input; list the numbers, or use --file or --random",
-        ));
+        let advice = "list the numbers, or use --file or --random";
+        return Err(Failure::Usage(format!("play reads your moves from standard input; {advice}")));
     }
     let mut games = context.source.read_games(args.engine.name().is_none())?;
     require_single_game(&games, "play")?;
@@ -62,9 +60,8 @@ impl Match<'_, '_> {
             let state = self.line.end();
             if self.line.mover() != self.user {
                 if !solver_states.insert(state.clone()) {
-                    return self
-                        .output
-                        .print_text("\nTie: the solver can repeat its moves forever.\n");
+                    let verdict = "\nTie: the solver can repeat its moves forever.\n";
+                    return self.output.print_text(verdict);
                 }
                 self.find_best_moves(1)?.into_iter().try_for_each(|mv| self.play_move(mv))?;
                 continue;
@@ -77,17 +74,15 @@ impl Match<'_, '_> {
             let moves = playable.format_legal_moves(state);
             self.output.print_text(format!("\n{score}Position: {position}\nMoves: {moves}\n"))?;
             if !self.prompt_user()? {
-                let score = totals.map_or(String::new(), |[alice, bob]| {
-                    format!(": Alice has {alice} and Bob {bob}")
-                });
-                return self.output.print_text(format!("Stopped before the end{score}.\n"));
+                let score = totals.map(|[alice, bob]| format!(": Alice has {alice} and Bob {bob}"));
+                return self
+                    .output
+                    .print_text(format!("Stopped before the end{}.\n", score.unwrap_or_default()));
             }
         }
         let margin = compute_margin(&self.line, self.task.game.terminal_payoff(self.line.end()));
-        self.output.print_text(format!(
-            "\n{}\n",
-            format_verdict(margin, get_line_totals(playable, &self.line))
-        ))
+        let verdict = format_verdict(margin, get_line_totals(playable, &self.line));
+        self.output.print_text(format!("\n{verdict}\n"))
     }
 
     /// Prompts until the user changes the state. Returns false if they quit instead.
@@ -125,14 +120,10 @@ impl Match<'_, '_> {
 
     fn truncate_line(&mut self, length: usize) -> Result<(), Failure> {
         let game = &self.task.game;
-        let mut line = Line::new(game, game.initial_state()).map_err(Failure::from_usage)?;
-        self.line
-            .moves()
-            .take(length)
-            .try_for_each(|mv| line.play(game, mv.clone()))
-            .map_err(Failure::from_usage)?;
-        self.line = line;
-        Ok(())
+        let empty_line = Line::new(game, game.initial_state()).map_err(Failure::from_usage)?;
+        let old_line = std::mem::replace(&mut self.line, empty_line);
+        let mut moves = old_line.moves().take(length).cloned();
+        moves.try_for_each(|mv| self.line.play(game, mv)).map_err(Failure::from_usage)
     }
 
     /// The best moves. Near the end of a searched game, only the fastest wins or the slowest losses.
@@ -144,15 +135,12 @@ impl Match<'_, '_> {
                 task.limits.create_quiet_budget().memory(memory).limit_moves(TIE_BREAK_MOVE_COUNT);
             let outcomes =
                 Memoized::default().measure_from::<_, Outcome>(&task.game, state.clone(), &budget);
-            if let Ok(moves) =
-                outcomes.and_then(|mut outcomes| outcomes.first_best_moves(state, limit))
+            if let Ok(moves) = outcomes.and_then(|mut solved| solved.first_best_moves(state, limit))
             {
                 return Ok(moves);
             }
         }
-        self.solution
-            .first_best_moves(self.line.end(), limit)
-            .map_err(|error| self.task.make_failure(error))
+        self.solution.first_best_moves(state, limit).map_err(|error| task.make_failure(error))
     }
 
     fn play_move(&mut self, mv: AnyMove) -> Result<(), Failure> {

@@ -80,20 +80,17 @@ const REPETITION_NOTE: &str = "The line returns to an earlier state, so play nev
 impl Answer<'_> {
     pub fn to_json(&self, has_line: bool) -> AnswerJson<'_> {
         let payoff = self.line.payoff().filter(|&payoff| payoff != 0);
-        let totals = self.compute_totals();
+        let (margin, best_moves) = (self.margin, self.best_moves.as_ref());
         AnswerJson {
-            winner: find_winner(self.margin).map_or("Tie", get_player_name),
-            totals: totals.map(|[alice, bob]| TotalsJson {
-                margin: self.margin,
+            winner: find_winner(margin).map_or("Tie", get_player_name),
+            totals: self.compute_totals().map(|[alice, bob]| TotalsJson {
+                margin,
                 alice,
                 bob,
                 payoff,
             }),
             grundy: self.grundy_value,
-            best_moves: self
-                .best_moves
-                .as_ref()
-                .map(|moves| MoveNames(self.playable, moves, |mv| mv)),
+            best_moves: best_moves.map(|moves| MoveNames(self.playable, moves, |mv| mv)),
             more_moves: self.has_more_moves,
             line: has_line.then(|| MoveNames(self.playable, self.continuation(), |turn| &turn.mv)),
             repeats: has_line && self.line.is_repeated(),
@@ -136,11 +133,9 @@ impl Answer<'_> {
             for turn in self.continuation() {
                 write!(output, " {}", self.playable.format_move(&turn.mv))?;
             }
-            write!(
-                output,
-                "{}",
-                if self.line.is_repeated() { ", which repeats a state" } else { "" }
-            )?;
+            if self.line.is_repeated() {
+                write!(output, ", which repeats a state")?;
+            }
         }
         writeln!(output)
     }
@@ -153,32 +148,23 @@ impl Answer<'_> {
         let is_complete = self.line.payoff().is_some() || self.line.is_repeated();
         if playable.is_small() && is_complete && turn_count <= MAX_TURN_ROWS {
             if turn_count > 0 {
-                playable
-                    .format_marked_row(&self.line)
-                    .map_or(Ok(()), |row| write!(output, "\n{row}"))?;
-                write!(output, "\n{}", self.format_turn_table())?;
+                let row = playable.format_marked_row(&self.line).map(|row| format!("\n{row}"));
+                write!(output, "{}\n{}", row.unwrap_or_default(), self.format_turn_table())?;
             }
         } else {
             let start = playable.game().initial_state();
-            writeln!(
-                output,
-                "Start: {}",
-                playable.format_state(&start, LINE_WIDTH - "Start: ".len())
-            )?;
+            let width = LINE_WIDTH - "Start: ".len();
+            writeln!(output, "Start: {}", playable.format_state(&start, width))?;
             if !has_line {
                 return Ok(());
             }
             let turns = self.continuation();
             let mut heading = format!("Line of {}:", format_quantity(turns.len(), "move"));
+            let format_turn =
+                |turn: &Turn<_>| colorize_text(turn.player, playable.format_move(&turn.mv));
             for chunk in turns.chunks(1 << 12) {
-                let names = chunk
-                    .iter()
-                    .map(|turn| colorize_text(turn.player, playable.format_move(&turn.mv)));
-                write!(
-                    output,
-                    "{}",
-                    wrap_words(&std::mem::replace(&mut heading, " ".into()), names)
-                )?;
+                write!(output, "{}", wrap_words(&heading, chunk.iter().map(format_turn)))?;
+                heading = " ".into();
             }
         }
         if self.line.is_repeated() { writeln!(output, "{REPETITION_NOTE}") } else { Ok(()) }

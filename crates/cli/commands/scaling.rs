@@ -38,67 +38,45 @@ pub fn collect_series(
     list_engine_names(comparisons).into_iter().map(collect_points).collect()
 }
 
-/// A table for each figure, with the exponent of its growth between the last two sizes.
-pub fn format_scaling(sizes: &[u64], comparisons: &[Comparison]) -> String {
-    let format_figure =
-        |title: &str, get_figure, format_timing: fn(&Timing) -> String, has_values: bool| {
-            let series = collect_series(sizes, comparisons, get_figure);
-            let make_column =
-                |heading: String, value: String, format_cell: &dyn Fn(&Series) -> String| {
-                    [heading]
-                        .into_iter()
-                        .chain(has_values.then_some(value))
-                        .chain(series.iter().map(format_cell))
-                        .collect::<Vec<_>>()
-                };
-            let make_size_column = |(&size, comparison): (&u64, &Comparison)| {
-                let value = comparison.value().map_or("?".into(), |value| value.to_string());
-                make_column(format_count(size), value, &|(engine, _)| match find_result(
-                    comparison, engine,
-                ) {
-                    Some(Ok(timing)) => format_timing(timing),
-                    Some(Err(error)) if error.is_limit() => "stopped".into(),
-                    _ => "-".into(),
-                })
-            };
-            let mut columns: Vec<_> = sizes.iter().zip(comparisons).map(make_size_column).collect();
-            columns.push(make_column(
-                "growth".into(),
-                String::new(),
-                &|(_, points)| match points[..] {
-                    [.., (small_size, low), (large_size, high)] => {
-                        format!("n^{:.1}", (high / low).log(large_size / small_size))
-                            .replace("-0.0", "0.0")
-                    }
-                    _ => String::new(),
-                },
-            ));
-            format_folded_table(
-                &make_column(title.into(), "value".into(), &|&(engine, _)| engine.into()),
-                &columns,
-            )
+/// The table of one figure, with the exponent of its growth between the last two sizes.
+fn format_figure(title: &str, sizes: &[u64], comparisons: &[Comparison], figure: Figure) -> String {
+    let series = collect_series(sizes, comparisons, figure.0);
+    let make_column = |heading: String, value: String, format_cell: &dyn Fn(&Series) -> String| {
+        let cells = [heading].into_iter().chain((title == "size").then_some(value));
+        cells.chain(series.iter().map(format_cell)).collect::<Vec<_>>()
+    };
+    let make_size_column = |(&size, comparison): (&u64, &Comparison)| {
+        let value = comparison.value().map_or("?".into(), |value| value.to_string());
+        let format_cell = |(engine, _): &Series| match find_result(comparison, engine) {
+            Some(Ok(timing)) => figure.1(timing),
+            Some(Err(error)) if error.is_limit() => "stopped".into(),
+            _ => "-".into(),
         };
-    let mut text = [
-        format_figure(
-            "size",
-            |timing| timing.time.as_secs_f64(),
-            |timing| format!("{:.1?}", timing.time),
-            true,
-        ),
-        format_figure(
-            "states",
-            |timing| timing.stats.states as f64,
-            |timing| format_count(timing.stats.states),
-            false,
-        ),
-        format_figure(
-            "memory",
-            |timing| timing.stats.bytes.0 as f64,
-            |timing| timing.stats.bytes.to_string(),
-            false,
-        ),
-    ]
-    .join("\n");
+        make_column(format_count(size), value, &format_cell)
+    };
+    let format_growth = |(_, points): &Series| match points[..] {
+        [.., (small, low), (large, high)] => {
+            format!("n^{:.1}", (high / low).log(large / small)).replace("-0.0", "0.0")
+        }
+        _ => String::new(),
+    };
+    let mut columns: Vec<_> = sizes.iter().zip(comparisons).map(make_size_column).collect();
+    columns.push(make_column("growth".into(), String::new(), &format_growth));
+    let headings = make_column(title.into(), "value".into(), &|&(engine, _)| engine.into());
+    format_folded_table(&headings, &columns)
+}
+
+/// A figure of a run, as a number and as text.
+type Figure = (fn(&Timing) -> f64, fn(&Timing) -> String);
+
+pub fn format_scaling(sizes: &[u64], comparisons: &[Comparison]) -> String {
+    let figures: [(_, Figure); 3] = [
+        ("size", (|run| run.time.as_secs_f64(), |run| format!("{:.1?}", run.time))),
+        ("states", (|run| run.stats.states as f64, |run| format_count(run.stats.states))),
+        ("memory", (|run| run.stats.bytes.0 as f64, |run| run.stats.bytes.to_string())),
+    ];
+    let mut text =
+        figures.map(|(title, figure)| format_figure(title, sizes, comparisons, figure)).join("\n");
     for engine in list_engine_names(comparisons) {
         let find_error =
             |(&size, comparison)| Some((size, find_result(comparison, engine)?.as_ref().err()?));

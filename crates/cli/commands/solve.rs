@@ -2,21 +2,19 @@
 
 use std::io::Write;
 
-use minimax_core::{Budget, Bytes};
+use minimax_core::Bytes;
 
 use super::{
-    Context,
     answer::{Answer, choose_line_length},
-    batch::print_batch,
+    batch::{Printer, print_batch},
+    context::Context,
     task::Task,
 };
 use crate::{
     args::SolveArgs,
     failure::Failure,
     input::Games,
-    limits::Limits,
     output::{Output, write_json},
-    playable::Playable,
 };
 
 pub fn run_solve(args: &SolveArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
@@ -24,21 +22,15 @@ pub fn run_solve(args: &SolveArgs, context: &Context, output: &mut Output) -> Re
     let mut games = context.source.read_games(engine_name.is_none())?;
     let is_batch = games.len() > 1;
     if is_batch && context.source.shape.shares_rules {
-        let (empty_game, limits) = (
-            (context.build)(Vec::new())?,
-            context.source.limits.reserve_memory(games.allocated_bytes()),
-        );
+        let empty_game = (context.build)(Vec::new())?;
+        let limits = context.source.limits.reserve_memory(games.allocated_bytes());
         let task = Task::new(&*empty_game, engine_name, &[], &limits)?;
         // Searches have few states in common, and gain more from running in parallel.
         if !task.is_search() {
             return print_from_one_solution(args, context, &mut games, &task, output);
         }
     }
-    let print_game = |playable: &dyn Playable,
-                      index,
-                      limits: &Limits,
-                      budget: &Budget,
-                      output: &mut dyn Write| {
+    let print_game: &Printer = &|playable, index, limits, budget, output| {
         let task = Task::new(playable, engine_name, context.given_moves(), limits)?;
         let line_length = choose_line_length(&task, args.line, !args.json && !is_batch)?;
         let table_budget = (line_length > 0).then(|| budget.clone().keep_table());
@@ -47,7 +39,7 @@ pub fn run_solve(args: &SolveArgs, context: &Context, output: &mut Output) -> Re
         let answer = Answer::from_solution(&task, &mut solution, line_length)?;
         write_answer(args, &answer, is_batch.then_some(index), output)
     };
-    print_batch(context, &mut games, &print_game, output)
+    print_batch(context, &mut games, print_game, output)
 }
 
 /// Answers each of `games` by queries to the solution of `shared_task`.
@@ -60,21 +52,16 @@ fn print_from_one_solution(
 ) -> Result<(), Failure> {
     let max_length =
         (0..games.len()).map(|index| games.get_numbers(index).len()).fold(0, usize::max);
-    let limits = shared_task
-        .limits
-        .reserve_memory(Bytes::of::<i64>(max_length * (context.source.shape.copy_count + 1)));
+    let copy_bytes = Bytes::of::<i64>(max_length * (context.source.shape.copy_count + 1));
+    let limits = shared_task.limits.reserve_memory(copy_bytes);
     let budget = limits.progress.attach_to_budget(limits.create_unmonitored_budget());
     let mut solution = shared_task.solve_from(shared_task.state(), &budget)?;
     (0..games.len()).try_for_each(|index| {
         context.run_on_game(games, index, |playable, limits| {
             let task = Task::new(playable, args.engine.name(), context.given_moves(), limits)?;
             let line_length = choose_line_length(&task, args.line, false)?;
-            write_answer(
-                args,
-                &Answer::from_solution(&task, &mut solution, line_length)?,
-                Some(index),
-                output,
-            )
+            let answer = Answer::from_solution(&task, &mut solution, line_length)?;
+            write_answer(args, &answer, Some(index), output)
         })
     })
 }

@@ -2,7 +2,10 @@
 
 use std::io::Write;
 
-use super::{Context, require_single_game, task::Task};
+use super::{
+    context::{Context, require_single_game},
+    task::Task,
+};
 use crate::{
     args::TableArgs,
     failure::Failure,
@@ -11,11 +14,7 @@ use crate::{
 };
 
 pub fn run_table(args: &TableArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
-    if !context.given_moves().is_empty() {
-        return Err(Failure::from_usage(
-            "--after does not apply to table, which lists every state",
-        ));
-    }
+    context.refuse_given_moves("table, which lists every state")?;
     args.plot.iter().try_for_each(|file| file.check_access())?;
     let mut games = context.source.read_games(args.engine.name().is_none())?;
     require_single_game(&games, "table")?;
@@ -48,13 +47,12 @@ fn print_table(args: &TableArgs, task: &Task, output: &mut Output) -> Result<(),
             return Ok(writeln!(output, "Wrote {}.", file.0.display())?);
         }
     }
-    let result = match (args.csv, args.json) {
-        (true, _) => print::write_csv(&mut table, output),
-        (_, true) => print::write_json_lines(&mut table, output),
-        _ => print::write_text(&mut table, output),
+    let write_table = match (args.csv, args.json) {
+        (true, _) => print::write_csv,
+        (_, true) => print::write_json_lines,
+        _ => print::write_text,
     };
-    result.map_err(|error| match error {
-        print::PrintError::Solver(error) => make_failure(error),
-        print::PrintError::Output(error) => error.into(),
-    })
+    // The solver's errors pass through those of the output.
+    write_table(&mut table, output)
+        .map_err(|error| error.downcast().map_or_else(Failure::from, make_failure))
 }

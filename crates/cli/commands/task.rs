@@ -24,10 +24,7 @@ pub struct Task<'a> {
 
 /// The failure for an `error` of [`AnyGame::find_engine`], whose message starts with "engine".
 pub fn make_engine_failure(error: Error) -> Failure {
-    match error {
-        Error::Unfit(message) => Failure::Usage(format!("--{message}")),
-        error => Failure::from_usage(error),
-    }
+    Failure::Usage(format!("--{error}"))
 }
 
 impl<'a> Task<'a> {
@@ -38,14 +35,11 @@ impl<'a> Task<'a> {
         limits: &'a Limits,
     ) -> Result<Self, Failure> {
         let game = playable.game();
-        let engine = engine_name
-            .map(|name| game.select_engine(name))
-            .transpose()
-            .map_err(make_engine_failure)?;
+        let engine = engine_name.map(|name| game.select_engine(name).map_err(make_engine_failure));
+        let engine = engine.transpose()?;
         let mut given_line = Line::new(&game, game.initial_state()).map_err(Failure::from_usage)?;
-        for (number, text) in
-            (1..).zip(given_moves.iter().flat_map(|list| playable.split_moves(list)))
-        {
+        let texts = given_moves.iter().flat_map(|list| playable.split_moves(list));
+        for (number, text) in (1..).zip(texts) {
             let mv = playable.parse_move(given_line.end(), &text).map_err(|problem| {
                 Failure::Usage(format!("--after: move {number}, {}: {problem}", quote_text(&text)))
             })?;
@@ -64,24 +58,23 @@ impl<'a> Task<'a> {
     }
 
     pub fn supports_queries(&self) -> bool {
-        self.engine.as_ref().is_none_or(|engine| engine.supports_queries)
+        self.engine.as_ref().is_none_or(|engine| engine.info.supports_queries)
     }
 
     /// Refuses an engine that gives only a value, as `purpose` needs moves.
     pub fn require_queries(&self, purpose: &str) -> Result<(), Failure> {
-        match &self.engine {
-            Some(engine) if !self.supports_queries() => Err(Failure::Usage(format!(
-                "--engine {} gives no moves, which {purpose} needs",
-                engine.name
-            ))),
-            _ => Ok(()),
-        }
+        let Some(AnyEngine { name, .. }) =
+            self.engine.as_ref().filter(|_| !self.supports_queries())
+        else {
+            return Ok(());
+        };
+        Err(Failure::Usage(format!("--engine {name} gives no moves, which {purpose} needs")))
     }
 
     /// Whether the engine is a general one, which visits the states along a whole line.
     pub fn is_search(&self) -> bool {
-        let find_best_kind = || Some(self.game.rules().describe_engines().first()?.kind);
-        let kind = self.engine.as_ref().map(|engine| engine.kind).or_else(find_best_kind);
+        let find_best_kind = || Some(self.game.rules().describe_engines().first()?.info.kind);
+        let kind = self.engine.as_ref().map(|engine| engine.info.kind).or_else(find_best_kind);
         kind != Some(EngineKind::Specialized)
     }
 

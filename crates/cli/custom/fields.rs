@@ -51,9 +51,8 @@ pub fn parse_fields(text: &str, coordinates: &mut Vec<Coordinate>) -> String {
     let mut schema = text.split_once(['(', '[', '{']).map_or("", |(prefix, _)| prefix).to_owned();
     visit_fields(text, "", true, &mut |name, field| {
         schema.extend([name, ","]);
-        coordinates.push(
-            field.parse().map_or_else(|_| Coordinate::Text(field.into()), Coordinate::Integer),
-        );
+        let integer = field.parse().map(Coordinate::Integer);
+        coordinates.push(integer.unwrap_or_else(|_| Coordinate::Text(field.into())));
     });
     schema
 }

@@ -7,7 +7,7 @@ use minimax_core::ZeroSumGame;
 use super::fields::{list_field_names, parse_fields};
 use crate::{
     coordinates::Coordinate,
-    erased::{AnyGame, AnyMove, AnyState, Erased},
+    erased::{AnyGame, AnyMove, AnyState, Erased, LayoutKind},
     playable::{MAX_PROMPT_MOVES, Playable},
     text::{split_items, truncate_text},
 };
@@ -82,10 +82,8 @@ impl Playable for CustomGame<'_> {
             let name = self.format_move(&mv);
             let normalized_name = normalize_name(&name);
             has_numeric_name |= normalized_name.parse::<i128>().is_ok();
-            if normalized_name == normalized
-                && !matches.iter().any(|(_, known)| *known == mv)
-                && !text.is_empty()
-            {
+            let is_match = normalized_name == normalized && !text.is_empty();
+            if is_match && !matches.iter().any(|(_, known)| *known == mv) {
                 matches.push((name == text, mv));
             }
         }
@@ -93,32 +91,28 @@ impl Playable for CustomGame<'_> {
             matches.retain(|&(is_exact, _)| is_exact);
         }
         if matches.len() > 1 {
-            return Err(format!(
-                "several moves have this name; choose one by number: {}",
-                self.format_legal_moves(state)
-            ));
+            let moves = self.format_legal_moves(state);
+            return Err(format!("several moves have this name; choose one by number: {moves}"));
         }
         let number = text.strip_prefix('#').or((!has_numeric_name).then_some(text));
         let find_by_number = || {
             let index = number?.parse::<usize>().ok()?.checked_sub(1)?;
             self.game().moves(state).take(MAX_SEARCHED_MOVES).nth(index)
         };
-        matches
-            .pop()
-            .map(|(_, mv)| mv)
-            .or_else(find_by_number)
-            .ok_or_else(|| match self.game().moves(state).nth(MAX_SEARCHED_MOVES) {
-            Some(_) => format!("not among the first {MAX_SEARCHED_MOVES} moves, which are all that can be chosen"),
+        let make_error = || match self.game().moves(state).nth(MAX_SEARCHED_MOVES) {
+            Some(_) => {
+                format!("not among the first {MAX_SEARCHED_MOVES} moves, which is the limit")
+            }
             None => self.format_illegal_move(state),
-        })
+        };
+        matches.pop().map(|(_, mv)| mv).or_else(find_by_number).ok_or_else(make_error)
     }
 
     /// Where names have commas, `1,2` is one name, and not two moves by number.
     fn split_moves(&self, list: &str) -> Vec<String> {
         let first_move = self.game().moves(&self.game().initial_state()).next();
-        match first_move.is_some_and(|mv| self.format_move(&mv).contains(','))
-            && !list.contains(['(', '[', '{', '#'])
-        {
+        let has_commas = first_move.is_some_and(|mv| self.format_move(&mv).contains(','));
+        match has_commas && !list.contains(['(', '[', '{', '#']) {
             true => vec![list.trim().into()],
             false => split_items(list).map(String::from).collect(),
         }
@@ -130,7 +124,7 @@ impl Playable for CustomGame<'_> {
     }
 
     fn has_fixed_coordinates(&self) -> bool {
-        self.game().rules().has_grid_layout()
+        self.game().rules().query_layout() == Some(LayoutKind::Grid)
     }
 
     fn write_coordinates(&self, state: &AnyState, coordinates: &mut Vec<Coordinate>) -> bool {

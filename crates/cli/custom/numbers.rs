@@ -23,10 +23,8 @@ impl<T: TryFrom<i64>> FromNumbers for Vec<T> {
     fn from_numbers(numbers: Vec<i64>) -> Result<Self, String> {
         let make_message =
             |number| format!("{number} is outside the range of {}", std::any::type_name::<T>());
-        numbers
-            .into_iter()
-            .map(|number| number.try_into().map_err(|_| make_message(number)))
-            .collect()
+        let convert_number = |number: i64| number.try_into().map_err(|_| make_message(number));
+        numbers.into_iter().map(convert_number).collect()
     }
 }
 

@@ -1,15 +1,55 @@
-//! The erased game.
+//! The erased game, its engines, and the interface behind it.
 
-use std::{fmt, ops::RangeInclusive, sync::Arc};
-
-use minimax_core::{
-    Budget, CheckError, Checked, Comparison, Engine, EngineKind, Error, Measure, MeasureKind,
-    NoLayout, Outcome, Score, Solver, Transition, ZeroSumGame, compare_engines,
-    create_table_solver,
+use std::{
+    cell::Cell,
+    fmt,
+    future::poll_fn,
+    ops::RangeInclusive,
+    rc::Rc,
+    sync::Arc,
+    task::{Context, Poll, Waker},
 };
 
-use super::{AnyEngine, AnyMove, AnyState, Erased, moves::iter_moves};
+use minimax_core::{
+    BoxedIterator, BoxedSolver, Budget, CheckError, Checked, Comparison, Engine, EngineInfo,
+    EngineKind, Error, Measure, MeasureKind, NoLayout, Outcome, Score, Transition, ZeroSumGame,
+    compare_engines, create_table_solver,
+};
+
+use super::{AnyMove, AnyState};
 use crate::args::AUTO_ENGINE;
+
+/// The states that an engine solved, in order. They are boxed only as they are read.
+pub struct Trace {
+    pub state_count: usize,
+    pub get_state: Box<dyn Fn(usize) -> AnyState>,
+}
+
+#[derive(PartialEq, Eq)]
+pub enum LayoutKind {
+    Grid,
+    Layers,
+}
+
+/// A method with a namesake in [`ZeroSumGame`] has a verb before it, to keep calls unambiguous.
+pub trait Erased: Sync {
+    fn create_initial_state(&self) -> AnyState;
+    fn iter_moves<'s>(&'s self, state: &'s AnyState) -> BoxedIterator<'s, AnyMove>;
+    fn compute_transition(&self, state: &AnyState, mv: &AnyMove) -> Transition<AnyState>;
+    fn compute_payoff(&self, state: &AnyState) -> Score;
+    fn query_bounds(&self) -> Option<RangeInclusive<Score>>;
+    fn is_cyclic(&self) -> bool;
+    fn is_legal_move(&self, state: &AnyState, mv: &AnyMove) -> bool;
+    fn validate_edge(&self, state: &AnyState, edge: &Transition<AnyState>) -> Result<(), Error>;
+    fn query_layout(&self) -> Option<LayoutKind>;
+    fn describe_engines(&self) -> Vec<AnyEngine>;
+    fn create_solver<'a>(&self, engine_index: usize) -> AnySolver<'_, 'a>;
+    /// The table solver of Grundy values, or else of margins.
+    fn create_table<'a>(&self, measure: MeasureKind) -> AnySolver<'_, 'a>;
+    fn check_rules(&self, budget: &Budget) -> Result<Checked, CheckError>;
+    /// The traces of the memoized and the tabulated engine, each within `budget`.
+    fn trace_engines(&self, start: &AnyState, budget: &Budget) -> Result<[Trace; 2], Error>;
+}
 
 /// Any game, with the types of its states and moves erased. Its engines are those of the typed
 /// game, and run at their full speed.
@@ -47,32 +87,26 @@ impl<'a> AnyGame<'a> {
     }
 
     /// [`check_within`](minimax_core::check_within) on the typed game, which has the layout.
-    ///
-    /// # Errors
-    /// The first flaw, or why the check is incomplete.
     pub fn check(&self, budget: &Budget) -> Result<Checked, CheckError> {
         self.rules().check_rules(budget)
     }
 
-    /// [`compare_engines`] from `start`, for the engines of `engine_names`, or all if it is empty.
-    ///
-    /// # Errors
-    /// As for [`find_engine`](Self::find_engine).
-    pub fn compare(
-        &self,
-        start: &AnyState,
-        engine_names: &[String],
-        budget: &Budget,
-    ) -> Result<Comparison, Error> {
-        let engines = box_engines(self.select_engines(engine_names)?);
-        let lacks_layout = !self.rules().has_layout();
-        Ok(Comparison { lacks_layout, ..compare_engines(self, start, &engines, budget) })
+    /// [`compare_engines`] for the engines of `names`, or for all if it is empty.
+    pub fn compare(&self, names: &[String], budget: &Budget) -> Result<Comparison, Error> {
+        Ok(self.run_engines(&self.initial_state(), self.select_engines(names)?, budget))
     }
 
-    /// This game's engine called `name`. `auto` is the first.
-    ///
-    /// # Errors
-    /// [`Error::Unfit`], which names the engines that apply.
+    pub(crate) fn run_engines(
+        &self,
+        start: &AnyState,
+        engines: impl IntoIterator<Item = AnyEngine>,
+        budget: &Budget,
+    ) -> Comparison {
+        let lacks_layout = self.rules().query_layout().is_none();
+        Comparison { lacks_layout, ..compare_engines(self, start, &box_engines(engines), budget) }
+    }
+
+    /// This game's engine called `name`. `auto` is the first. An error names those that apply.
     pub fn find_engine(&self, name: &str) -> Result<Box<dyn Engine<Self>>, Error> {
         Ok(Box::new(self.select_engine(name)?))
     }
@@ -80,9 +114,10 @@ impl<'a> AnyGame<'a> {
     pub(crate) fn select_engine(&self, name: &str) -> Result<AnyEngine, Error> {
         let engines = self.rules().describe_engines();
         // The general engines of a game without a layout always hash, and omit the suffix.
-        let base_name = name.strip_suffix("-hashed").filter(|_| !self.rules().has_layout());
+        let base_name =
+            name.strip_suffix("-hashed").filter(|_| self.rules().query_layout().is_none());
         let is_base = |engine: &&AnyEngine| {
-            Some(engine.name) == base_name && engine.kind != EngineKind::Specialized
+            Some(engine.name) == base_name && engine.info.kind != EngineKind::Specialized
         };
         let engine = engines.iter().find(|engine| engine.name == name || name == AUTO_ENGINE);
         engine.or_else(|| engines.iter().find(is_base)).cloned().ok_or_else(|| {
@@ -100,7 +135,9 @@ impl<'a> AnyGame<'a> {
     }
 }
 
-fn box_engines<'a>(engines: Vec<AnyEngine>) -> Vec<Box<dyn Engine<AnyGame<'a>>>> {
+fn box_engines<'a>(
+    engines: impl IntoIterator<Item = AnyEngine>,
+) -> Vec<Box<dyn Engine<AnyGame<'a>>>> {
     engines.into_iter().map(|engine| Box::new(engine) as _).collect()
 }
 
@@ -112,8 +149,24 @@ impl ZeroSumGame for AnyGame<'_> {
         self.rules().create_initial_state()
     }
 
+    /// The boxed iterator lives for the intersection of two lifetimes, which a return type cannot name. The locals of
+    /// an `async` block are no part of its type, so the block holds the iterator and serves as a
+    /// generator: each poll yields one move.
     fn moves(&self, state: &AnyState) -> impl Iterator<Item = AnyMove> {
-        iter_moves(self.rules(), state)
+        let receiver = Rc::new(Cell::new(None));
+        let sender = receiver.clone();
+        let mut generator = Box::pin(async move {
+            let mut moves = self.rules().iter_moves(state).fuse();
+            poll_fn(|_| {
+                sender.set(moves.next());
+                Poll::<()>::Pending
+            })
+            .await;
+        });
+        std::iter::from_fn(move || {
+            _ = generator.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+            receiver.take()
+        })
     }
 
     fn transition(&self, state: &AnyState, mv: &AnyMove) -> Transition<AnyState> {
@@ -136,15 +189,14 @@ impl ZeroSumGame for AnyGame<'_> {
         box_engines(self.rules().describe_engines())
     }
 
-    fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_> {
+    fn create_table_solver<V: Measure>(&self) -> BoxedSolver<'_, Self> {
         match V::KIND {
-            MeasureKind::Grundy => self.rules().create_grundy_table(),
             // Distances are rarely needed, so their solver is not compiled for each typed game.
             MeasureKind::Outcome if !self.allows_cycles() => {
                 create_table_solver::<Self, Outcome, NoLayout>(self, || None)
             }
             // With cycles, the solver of margins computes outcomes.
-            _ => self.rules().create_margin_table(),
+            measure => self.rules().create_table(measure),
         }
     }
 
@@ -152,12 +204,8 @@ impl ZeroSumGame for AnyGame<'_> {
         self.rules().is_legal_move(state, mv)
     }
 
-    fn check_transition(
-        &self,
-        state: &AnyState,
-        transition: &Transition<AnyState>,
-    ) -> Result<(), Error> {
-        self.rules().validate_transition(state, transition)
+    fn check_transition(&self, state: &AnyState, edge: &Transition<AnyState>) -> Result<(), Error> {
+        self.rules().validate_edge(state, edge)
     }
 }
 
@@ -166,3 +214,36 @@ impl fmt::Debug for AnyGame<'_> {
         formatter.debug_struct("AnyGame").field("start", &self.initial_state()).finish()
     }
 }
+
+/// An engine of one game, by its index in `list_engines`.
+#[derive(Clone)]
+pub struct AnyEngine {
+    pub(super) index: usize,
+    pub name: &'static str,
+    pub info: EngineInfo,
+    /// It is called before each solve.
+    pub(super) hook: Option<Rc<dyn Fn()>>,
+}
+
+impl AnyEngine {
+    pub fn with_hook(self, hook: impl Fn() + 'static) -> Self {
+        Self { hook: Some(Rc::new(hook)), ..self }
+    }
+}
+
+impl<'a> Engine<AnyGame<'a>> for AnyEngine {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn create_solver<'g>(&self, game: &'g AnyGame<'a>) -> AnySolver<'g, 'a> {
+        self.hook.as_ref().inspect(|hook| hook());
+        game.rules().create_solver(self.index)
+    }
+
+    fn get_info(&self, _: &AnyGame<'a>) -> EngineInfo {
+        self.info
+    }
+}
+
+pub type AnySolver<'g, 'a> = BoxedSolver<'g, AnyGame<'a>>;

@@ -2,16 +2,12 @@
 //!
 //! Engines still run on the game's own types. Only their queries and answers are boxed.
 
-mod engine;
+mod adapter;
 mod game;
-mod moves;
-mod rules;
 mod value;
 
 pub use self::{
-    engine::AnyEngine,
-    game::AnyGame,
-    rules::{Erased, Trace},
+    game::{AnyEngine, AnyGame, Erased, LayoutKind, Trace},
     value::{AnyMove, AnyState},
 };
 

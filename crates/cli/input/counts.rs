@@ -59,9 +59,8 @@ impl Rows {
                     limit => return limit,
                 };
                 let lines = format_quantity(count, "line");
-                format!(
-                    "the count of games is {game_count}, but {lines} follow; as counts and values, {reason}"
-                )
+                let problem = format!("the count of games is {game_count}, but {lines} follow");
+                format!("{problem}; as counts and values, {reason}")
             }
             2.. if lines.clone().all(starts_with_count) => {
                 "each game's first number may count the \

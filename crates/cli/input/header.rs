@@ -20,11 +20,10 @@ fn split_cells(line: &str) -> impl Iterator<Item = &str> + Clone {
 pub fn is_title(line: &str) -> bool {
     let is_number = |token| parse_number(token).is_ok();
     let iter_tokens = || line.split(is_separator).filter(|token| !token.is_empty());
+    let mut pairs = iter_tokens().zip(iter_tokens().skip(1));
     WORDS.is_match(line)
         && !MISSING_VALUE.is_match(line.trim_start())
-        && !iter_tokens()
-            .zip(iter_tokens().skip(1))
-            .any(|(left, right)| is_number(left) && is_number(right))
+        && !pairs.any(|(left, right)| is_number(left) && is_number(right))
 }
 
 /// Skips the titles above bare numbers if the last is a header: a line without digits, a heading, or

@@ -195,7 +195,7 @@ impl<'a> Lists<'a> {
 
     pub fn into_games(self, format: Option<Format>) -> Result<Spans> {
         let message = match (self.games.spans.last(), format) {
-            (None, _) => "there are no piles; an empty game is written []",
+            (None, _) => "there are no numbers; an empty game is written []",
             (_, Some(Format::Counted | Format::Cases)) => {
                 "this --format is for numbers without labels or brackets"
             }

@@ -30,3 +30,14 @@ pub fn parse_number(token: &str) -> Result<i64, &'static str> {
     let mut integer_digits = digits.chain(std::iter::repeat(b'0')).take(integer_length);
     integer_digits.try_fold(0, append_digit).ok_or(TOO_LARGE)
 }
+
+/// The value and the length of the integer that starts `bytes`, if it has no `+` and no leading zero.
+#[inline(always)]
+pub fn parse_plain_integer(bytes: &[u8]) -> Option<(i64, usize)> {
+    // Signs are unpredictable, so they are applied without a branch.
+    let sign_length = usize::from(*bytes.first()? == b'-');
+    let digits = &bytes[sign_length..];
+    let (magnitude, length) = atoi_simd::parse_prefix_pos::<i64, false>(digits).ok()?;
+    ((digits[0] != b'0') | (length == 1))
+        .then(|| (magnitude * (1 - 2 * sign_length as i64), sign_length + length))
+}

@@ -4,21 +4,10 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{Result, scanner::Scanner};
+use super::{Result, number::parse_plain_integer, scanner::Scanner};
 
 const BLOCK_LENGTH: usize = 1 << 14;
 const BLOCKS_PER_ROUND: usize = 16;
-
-/// The value and the length of the integer that starts `bytes`, if it has no `+` and no leading zero.
-#[inline(always)]
-pub fn parse_plain_integer(bytes: &[u8]) -> Option<(i64, usize)> {
-    // Signs are unpredictable, so they are applied without a branch.
-    let sign_length = usize::from(*bytes.first()? == b'-');
-    let digits = &bytes[sign_length..];
-    let (magnitude, length) = atoi_simd::parse_prefix_pos::<i64, false>(digits).ok()?;
-    ((digits[0] != b'0') | (length == 1))
-        .then(|| (magnitude * (1 - 2 * sign_length as i64), sign_length + length))
-}
 
 /// Parses the integers whose gaps start in `block`, up to the first other text. Returns where it stopped.
 fn parse_block(text: &[u8], block: Range<usize>, gap: &[u8], values: &mut Vec<i64>) -> usize {

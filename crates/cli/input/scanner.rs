@@ -1,8 +1,6 @@
 //! A cursor over the text, which reads runs of numbers.
 
-use super::{
-    Allocator, Result, parse_number, patterns::is_comment, plain_run::parse_plain_integer,
-};
+use super::{Allocator, Result, number::parse_plain_integer, parse_number, patterns::is_comment};
 
 pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
 

@@ -46,20 +46,14 @@ fn list_limits(max_memory: Option<u64>) -> Vec<(u64, &'static str, Metric)> {
         (_, Some(bytes)) => (bytes / 5 * 4, "80% of the available memory; see --max-memory"),
         _ => (Budget::default().memory_limit().0, "the default of --max-memory"),
     };
+    let cgroup_bytes = system_limits.cgroup.map(|bytes| bytes / 10 * 9);
     let limits = [
         (Some(bytes), origin, Metric::Resident),
-        (
-            system_limits.cgroup.map(|bytes| bytes / 10 * 9),
-            "90% of what the cgroup leaves",
-            Metric::Resident,
-        ),
+        (cgroup_bytes, "90% of what the cgroup leaves", Metric::Resident),
         (system_limits.address_space, "ulimit -v", Metric::AddressSpace),
         (system_limits.data, "ulimit -d", Metric::Data),
     ];
-    limits
-        .into_iter()
-        .filter_map(|(bytes, origin, metric)| Some((bytes?, origin, metric)))
-        .collect()
+    limits.iter().filter_map(|&(bytes, origin, metric)| Some((bytes?, origin, metric))).collect()
 }
 
 /// The memory that each additional thread takes before it does any work.
@@ -92,12 +86,9 @@ impl MemoryMonitor {
         };
         let mut limits: Vec<_> = limits.into_iter().map(make_limit).collect();
         limits.sort_by_key(|limit| limit.usable_bytes);
-        Self {
-            limits,
-            thread_count: worker_count as usize + 1,
-            next_sample_nanoseconds: 0.into(),
-            exceeded_index: 0.into(),
-        }
+        let (next_sample_nanoseconds, exceeded_index) = Default::default();
+        let thread_count = worker_count as usize + 1;
+        Self { limits, thread_count, next_sample_nanoseconds, exceeded_index }
     }
 
     /// The limit that leaves the engines least.
@@ -131,9 +122,8 @@ impl MemoryMonitor {
         let usage = system::measure_usage().unwrap_or_default();
         let mut min_headroom = u64::MAX;
         for (index, limit) in self.limits.iter().enumerate() {
-            let Some(headroom) =
-                limit.threshold.load(Relaxed).checked_sub(usage[limit.metric as usize])
-            else {
+            let threshold = limit.threshold.load(Relaxed);
+            let Some(headroom) = threshold.checked_sub(usage[limit.metric as usize]) else {
                 self.exceeded_index.store(index, Relaxed);
                 return true;
             };

@@ -14,7 +14,7 @@ use std::{
 
 use minimax_core::{Budget, Bytes, Error};
 
-use self::memory::MemoryMonitor;
+use self::memory::{MemoryLimit, MemoryMonitor};
 pub use self::system::{measure_resident_memory, query_default_memory_limit};
 use crate::{args::LimitArgs, failure::Failure, output::Output, progress::ProgressDisplay};
 
@@ -47,17 +47,14 @@ impl Limits {
     ) -> u8 {
         let max_memory = args.max_memory.map(|size| size.as_u64());
         let monitor = MemoryMonitor::new(max_memory, threads::get_requested_count(args.threads));
-        let (timeout, deadline) = match scope {
-            TimeoutScope::Command => (args.timeout, args.timeout),
-            TimeoutScope::Call => (args.timeout, None),
-        };
+        let deadline = args.timeout.filter(|_| scope == TimeoutScope::Command);
         let limits = Self {
             monitor: Arc::new(monitor),
             reserved: Bytes(0),
-            timeout,
+            timeout: args.timeout,
             deadline: deadline.unwrap_or(Duration::MAX),
             start_time: Instant::now(),
-            progress: ProgressDisplay::new(),
+            progress: ProgressDisplay::from_stderr(),
         };
         // It outlives the error message, as standard error may be blocked.
         let _timer = deadline.map(|timeout| {
@@ -135,11 +132,8 @@ impl Limits {
                 (Error::Time(self.deadline), "--timeout")
             }
             Error::Cancelled => {
-                let limit = self.monitor.exceeded_limit();
-                (
-                    Error::Memory { needed: Bytes(limit.bytes), limit: Bytes(limit.bytes) },
-                    limit.origin,
-                )
+                let MemoryLimit { bytes, origin, .. } = *self.monitor.exceeded_limit();
+                (Error::Memory { needed: Bytes(bytes), limit: Bytes(bytes) }, origin)
             }
             Error::Memory { needed, limit } => {
                 let (binding, available) =

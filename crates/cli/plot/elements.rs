@@ -17,19 +17,13 @@ pub fn measure_text(text: &str) -> f64 {
 }
 
 pub fn create_text(text: &str, x: f64, y: f64, anchor: &str) -> Text {
-    Text::new(escape_controls(text))
-        .set("x", x.round())
-        .set("y", y.round())
-        .set("text-anchor", anchor)
+    let text = Text::new(escape_controls(text)).set("text-anchor", anchor);
+    text.set("x", x.round()).set("y", y.round())
 }
 
 pub fn create_rectangle([x, y, width, height]: [f64; 4], fill: &str) -> Rectangle {
-    Rectangle::new()
-        .set("x", x)
-        .set("y", y)
-        .set("width", width)
-        .set("height", height)
-        .set("fill", fill)
+    let corner = Rectangle::new().set("x", x).set("y", y);
+    corner.set("width", width).set("height", height).set("fill", fill)
 }
 
 /// A white document with `title` at its top left.

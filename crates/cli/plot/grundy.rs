@@ -81,13 +81,10 @@ impl GrundyPlot {
         };
         let panel =
             Panel { title: String::new(), cells: self.bins.iter().map(make_cell).collect() };
-        let legend = Legend::from_scale(
-            if is_binned { "mean value" } else { "Grundy value" },
-            get_color,
-            ["0".into(), format_count(max_mean.round() as u64)],
-        );
-        let max_size = 3.0 * Self::MAX_BIN_COUNT as f64;
-        draw_heat_map(title, &self.projection, &[panel], &legend, max_size)
+        let subject = if is_binned { "mean value" } else { "Grundy value" };
+        let labels = [0, max_mean.round() as u64].map(format_count);
+        let legend = Legend::from_scale(subject, get_color, labels);
+        draw_heat_map(title, &self.projection, &[panel], &legend)
     }
 
     fn draw_points(mut self, title: &str) -> String {

@@ -2,7 +2,7 @@
 //!
 //! All cells of one color are one path, in which a run of equal cells takes about ten bytes.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, iter::successors};
 
 use colorous::{Color, Gradient};
 use svg::{
@@ -69,10 +69,8 @@ fn list_ticks(axis: &Axis, cell_size: f64, min_spacing: f64) -> Vec<(String, f64
     let mut steps =
         (0..38).flat_map(|exponent| [1, 2, 5].map(|digit| digit * 10_i128.pow(exponent)));
     let step = steps.find(|&step| step as f64 * scale >= min_spacing).unwrap_or(i128::MAX);
-    let offsets = std::iter::successors(
-        Some((step - axis.min.rem_euclid(step)) as u128 % step as u128),
-        |offset| offset.checked_add(step as u128),
-    );
+    let first_offset = (step - axis.min.rem_euclid(step)) as u128 % step as u128;
+    let offsets = successors(Some(first_offset), |offset| offset.checked_add(step as u128));
     let make_tick = |offset| {
         (axis.min.wrapping_add_unsigned(offset).to_string(), (offset as f64 + 0.5) * scale)
     };
@@ -94,12 +92,12 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    fn new(projection: &'a Projection, max_size: f64) -> Self {
+    fn new(projection: &'a Projection) -> Self {
+        let max_size = 3.0 * projection.max_bin_count as f64;
         let (column_count, row_count) = projection.shape();
         let [cell_width, cell_height] = [column_count, row_count]
             .map(|count| (max_size / count as f64).floor().min(MAX_CELL_SIZE));
-        let (width, height) = (cell_width * column_count as f64, cell_height * row_count as f64);
-        Self { projection, cell_width, cell_height, width, height }
+        Self::stretch(projection, cell_width * column_count as f64, cell_height * row_count as f64)
     }
 
     /// A frame of exactly `width` by `height` pixels.
@@ -130,16 +128,11 @@ impl<'a> Frame<'a> {
 
     /// The font size at which all labels of `panels` fit, if it is legible.
     fn fit_labels(&self, panels: &[Panel]) -> Option<f64> {
-        let labels = panels
-            .iter()
-            .flat_map(|panel| &panel.cells)
-            .flatten()
-            .filter_map(|cell| cell.label.as_deref());
-        let width =
-            labels.map(measure_text).reduce(f64::max).filter(|_| !self.projection.is_binned())?;
-        let size = (FONT_SIZE * (self.cell_width - 2.0) / width)
-            .min(self.cell_height - 3.0)
-            .min(FONT_SIZE);
+        let cells = panels.iter().flat_map(|panel| &panel.cells).flatten();
+        let widths = cells.filter_map(|cell| cell.label.as_deref()).map(measure_text);
+        let width = widths.reduce(f64::max).filter(|_| !self.projection.is_binned())?;
+        let size =
+            (FONT_SIZE * ((self.cell_width - 2.0) / width).min(1.0)).min(self.cell_height - 3.0);
         (size >= 8.0).then_some(size.floor())
     }
 
@@ -153,58 +146,37 @@ impl<'a> Frame<'a> {
                 + font_size * 0.36;
             let is_dark =
                 3 * u32::from(color.r) + 6 * u32::from(color.g) + u32::from(color.b) < 1350;
-            group.append(
-                create_text(label, x, y, "middle")
-                    .set("fill", if is_dark { "white" } else { "black" }),
-            );
+            let fill = if is_dark { "white" } else { "black" };
+            group.append(create_text(label, x, y, "middle").set("fill", fill));
         }
         group
     }
 
     pub fn draw_axes(&self) -> Group {
-        let (x_axis, mut group) = (&self.projection.x_axis, Group::new());
-        group.append(
-            create_rectangle([-0.5, -0.5, self.width + 1.0, self.height + 1.0], "none")
-                .set("stroke", AXIS_COLOR),
-        );
+        let Self { projection: Projection { x_axis, y_axis, .. }, width, height, .. } = *self;
+        let border = create_rectangle([-0.5, -0.5, width + 1.0, height + 1.0], "none");
+        let mut group = Group::new().add(border.set("stroke", AXIS_COLOR));
+        let create_name =
+            |axis: &Axis, x, y| create_text(&truncate_text(&axis.name, 30), x, y, "middle");
         for (label, x) in list_ticks(x_axis, self.cell_width, measure_tick_labels(x_axis) + 18.0) {
-            group.append(create_rectangle([x.floor(), self.height, 1.0, 5.0], AXIS_COLOR));
-            group.append(create_text(&label, x, self.height + 19.0, "middle"));
+            group.append(create_rectangle([x.floor(), height, 1.0, 5.0], AXIS_COLOR));
+            group.append(create_text(&label, x, height + 19.0, "middle"));
         }
-        group.append(create_text(
-            &truncate_text(&x_axis.name, 30),
-            self.width / 2.0,
-            self.height + 40.0,
-            "middle",
-        ));
-        if let Some(y_axis) = &self.projection.y_axis {
-            for (label, y) in list_ticks(y_axis, self.cell_height, 30.0) {
-                group.append(create_rectangle(
-                    [-5.0, (self.height - y).floor(), 5.0, 1.0],
-                    AXIS_COLOR,
-                ));
-                group.append(create_text(&label, -8.0, self.height - y + 5.0, "end"));
-            }
-            let name = create_text(
-                &truncate_text(&y_axis.name, 30),
-                -self.height / 2.0,
-                -measure_tick_labels(y_axis) - 18.0,
-                "middle",
-            );
-            group.append(name.set("transform", "rotate(-90)"));
+        group.append(create_name(x_axis, width / 2.0, height + 40.0));
+        let Some(y_axis) = y_axis else { return group };
+        for (label, y) in list_ticks(y_axis, self.cell_height, 30.0) {
+            group.append(create_rectangle([-5.0, (height - y).floor(), 5.0, 1.0], AXIS_COLOR));
+            group.append(create_text(&label, -8.0, height - y + 5.0, "end"));
         }
-        group
+        let name = create_name(y_axis, -height / 2.0, -measure_tick_labels(y_axis) - 18.0);
+        group.add(name.set("transform", "rotate(-90)"))
     }
 }
 
 /// Draws `legend` at the origin. Returns it with its width and its height.
 fn draw_legend(legend: &Legend) -> (Group, f64, f64) {
-    let mut group = Group::new().set("shape-rendering", "crispEdges").add(create_text(
-        legend.title,
-        0.0,
-        10.0,
-        "start",
-    ));
+    let title = create_text(legend.title, 0.0, 10.0, "start");
+    let mut group = Group::new().set("shape-rendering", "crispEdges").add(title);
     let is_bar = legend.entries.len() > 3;
     let (step, size) =
         if is_bar { ((LEGEND_HEIGHT / COLOR_COUNT as f64).floor(), 6.0) } else { (22.0, 16.0) };
@@ -221,18 +193,17 @@ fn draw_legend(legend: &Legend) -> (Group, f64, f64) {
     (group, width, 36.0 + legend.entries.len() as f64 * step)
 }
 
-/// Draws `panels` side by side, each at most `max_size` pixels wide and high.
+/// Draws `panels` side by side.
 pub fn draw_heat_map(
     title: &str,
     projection: &Projection,
     panels: &[Panel],
     legend: &Legend,
-    max_size: f64,
 ) -> String {
     let translate = |group: Group, x: f64| {
         group.set("transform", format!("translate({} {TOP_MARGIN})", x.round()))
     };
-    let (frame, caption) = (Frame::new(projection, max_size), projection.format_caption());
+    let (frame, caption) = (Frame::new(projection), projection.format_caption());
     let left_margin =
         projection.y_axis.as_ref().map_or(20.0, |axis| measure_tick_labels(axis) + 40.0);
     let (mut content, mut x, font_size) = (Group::new(), 0.0, frame.fit_labels(panels));
@@ -244,11 +215,8 @@ pub fn draw_heat_map(
         x += left_margin + frame.width.max(1.1 * measure_text(&panel.title)) + 20.0;
     }
     let (legend, legend_width, legend_height) = draw_legend(legend);
-    let width = (x + legend_width)
-        .max(20.0 + 1.3 * measure_text(title))
-        .max(20.0 + measure_text(&caption))
-        .ceil()
-        + 20.0;
+    let text_width = 20.0 + measure_text(&caption).max(1.3 * measure_text(title));
+    let width = (x + legend_width).max(text_width).ceil() + 20.0;
     let height = TOP_MARGIN + (frame.height + 54.0).max(legend_height);
     create_document(title, width, height)
         .add(create_text(&caption, 20.0, 47.0, "start").set("fill", "#555"))

@@ -5,7 +5,7 @@ mod file;
 mod growth;
 mod grundy;
 mod heat_map;
-mod order;
+
 mod projection;
 mod values;
 
@@ -13,7 +13,7 @@ pub use self::{
     file::PlotFile,
     growth::{Series, draw_growth},
     grundy::GrundyPlot,
-    order::OrderPlot,
+    heat_map::{Cell, Legend, Panel, draw_heat_map, sample_gradient},
     projection::Projection,
     values::ValuePlot,
 };

@@ -35,8 +35,10 @@ impl Axis {
 pub struct Projection {
     pub x_axis: Axis,
     pub y_axis: Option<Axis>,
+    /// The most bins along an axis.
+    pub max_bin_count: u128,
     /// The index, name and value of each other coordinate.
-    slice: Vec<(usize, String, Coordinate)>,
+    slice: Vec<(usize, (String, Coordinate))>,
 }
 
 impl Projection {
@@ -56,18 +58,13 @@ impl Projection {
         axes.sort_by_key(|axis| axis.span == 0);
         let mut axes = axes.into_iter();
         let message = "a plot requires states that are integers, or a fixed number of fields with an integer among them";
-        let (x_axis, y_axis) = (
-            axes.next().ok_or_else(|| Error::Unfit(message.into()))?,
-            axes.next().filter(|axis| axis.span > 0),
-        );
-        let is_fixed = |&index: &usize| {
-            [&x_axis].into_iter().chain(&y_axis).all(|axis| axis.coordinate_index != index)
-        };
-        let slice = (0..start.len())
-            .filter(is_fixed)
-            .map(|index| (index, names[index].clone(), start[index].clone()))
-            .collect();
-        Ok(Self { x_axis, y_axis, slice })
+        let x_axis = axes.next().ok_or_else(|| Error::Unfit(message.into()))?;
+        let y_axis = axes.next().filter(|axis| axis.span > 0);
+        let entries = names.iter().cloned().zip(start.iter().cloned()).enumerate();
+        let slice = entries.filter(|(index, _)| {
+            [&x_axis].into_iter().chain(&y_axis).all(|axis| axis.coordinate_index != *index)
+        });
+        Ok(Self { slice: slice.collect(), x_axis, y_axis, max_bin_count })
     }
 
     /// The numbers of columns and of rows.
@@ -82,7 +79,7 @@ impl Projection {
 
     /// The index of a state's bin, in row-major order, if the state is in the slice.
     pub fn find_bin(&self, coordinates: &[Coordinate]) -> Option<usize> {
-        self.slice.iter().all(|(index, _, value)| coordinates[*index] == *value).then_some(())?;
+        self.slice.iter().all(|(index, (_, value))| coordinates[*index] == *value).then_some(())?;
         let row = self.y_axis.as_ref().map_or(Some(0), |axis| axis.find_bin(coordinates))?;
         Some(row * self.x_axis.bin_count() + self.x_axis.find_bin(coordinates)?)
     }
@@ -101,7 +98,7 @@ impl Projection {
             return String::new();
         }
         let equations: Vec<_> =
-            self.slice.iter().map(|(_, name, value)| format!("{name} = {value}")).collect();
+            self.slice.iter().map(|(_, (name, value))| format!("{name} = {value}")).collect();
         format!("Slice at {}. ", truncate_text(&equations.join(", "), 50))
     }
 
@@ -109,10 +106,8 @@ impl Projection {
     pub fn format_caption(&self) -> String {
         let mut caption = self.format_slice();
         if self.is_binned() {
-            let sizes: Vec<_> = self
-                .iter_axes()
-                .map(|axis| format_count(axis.bin_size.try_into().unwrap_or(u64::MAX)))
-                .collect();
+            let sizes = self.iter_axes().map(|axis| axis.bin_size.try_into().unwrap_or(u64::MAX));
+            let sizes: Vec<_> = sizes.map(format_count).collect();
             caption += &format!("A cell is a bin of {} states.", sizes.join(" × "));
         }
         caption

@@ -56,13 +56,7 @@ impl ValuePlot {
         let cells =
             self.bins.iter().map(|bin| (bin.state_count > 0).then(|| make_cell(bin))).collect();
         let panel = Panel { title: String::new(), cells };
-        draw_heat_map(
-            &format!("{subject}: {game_title}"),
-            &self.projection,
-            &[panel],
-            &legend,
-            3.0 * Self::MAX_BIN_COUNT as f64,
-        )
+        draw_heat_map(&format!("{subject}: {game_title}"), &self.projection, &[panel], &legend)
     }
 
     fn make_outcome_style(&self, is_losing_only: bool) -> Style<'_> {
@@ -73,10 +67,8 @@ impl ValuePlot {
             (DRAW_COLOR, "draws", self.has_draws),
             (WIN_COLOR, "wins", !is_losing_only),
         ];
-        let entries = entries
-            .into_iter()
-            .filter(|&(.., is_shown)| is_shown)
-            .map(|(color, label, _)| (color, label.into()));
+        let entries = entries.iter().filter(|&&(.., is_shown)| is_shown);
+        let entries = entries.map(|&(color, label, _)| (color, label.into()));
         let legend = Legend { title: "the mover", entries: entries.collect() };
         ("Losing states", Box::new(move |bin| Cell { color: get_color(bin), label: None }), legend)
     }
@@ -85,12 +77,9 @@ impl ValuePlot {
     fn make_density_style(&self) -> Style<'_> {
         let max_count = self.bins.iter().map(|bin| bin.loss_count).fold(1, u64::max);
         let get_color = |fraction: f64| sample_gradient(BLUES, 0.45 + 0.55 * fraction);
-        let make_cell = move |bin: &Bin| match bin.loss_count.checked_sub(1) {
-            None => Cell { color: WIN_COLOR, label: None },
-            Some(excess) => Cell {
-                color: get_color(excess as f64 / (max_count - 1).max(1) as f64),
-                label: None,
-            },
+        let make_cell = move |bin: &Bin| {
+            let get_shade = |excess| get_color(excess as f64 / (max_count - 1).max(1) as f64);
+            Cell { color: bin.loss_count.checked_sub(1).map_or(WIN_COLOR, get_shade), label: None }
         };
         let legend = match max_count {
             1 => Legend { title: "losing states", entries: vec![(get_color(0.0), "1".into())] },
@@ -102,11 +91,8 @@ impl ValuePlot {
     /// Red for the mover's losses and blue for their wins, with white at 0.
     fn make_heat_style(&self) -> Style<'_> {
         let compute_mean = |bin: &Bin| bin.value_sum as f64 / bin.state_count.max(1) as f64;
-        let (min, max) = self
-            .bins
-            .iter()
-            .map(compute_mean)
-            .fold((0.0_f64, 0.0_f64), |(min, max), mean| (min.min(mean), max.max(mean)));
+        let means = self.bins.iter().map(compute_mean);
+        let (min, max) = (means.clone().fold(0.0, f64::min), means.fold(0.0, f64::max));
         let get_color = move |mean: f64| {
             sample_gradient(RED_BLUE, 0.5 + 0.5 * mean / max.max(-min).max(f64::MIN_POSITIVE))
         };

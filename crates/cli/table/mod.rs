@@ -3,7 +3,7 @@
 mod pattern;
 pub mod print;
 
-use minimax_core::{Budget, Error, Grundy, Meter, Score, Solution, ZeroSumGame};
+use minimax_core::{BoxedIterator, Budget, Error, Grundy, Meter, Score, Solution, ZeroSumGame};
 
 use crate::{
     coordinates::{Coordinate, Extent},
@@ -154,45 +154,38 @@ impl<'a, 'g, 'r> Table<'a, 'g, 'r> {
         let convert_grundy = |(state, Grundy(value), best_move)| {
             Ok((state, if value == 0 { -1 } else { 1 }, Some(value), best_move))
         };
-        let entries: Box<dyn Iterator<Item = Result<Entry, Error>>> =
-            match self.playable.list_table_states() {
-                Some(list) => Box::new(list.states.map(|state| {
-                    let grundy_value =
-                        has_grundy_values.then(|| solution.get_grundy_value(&state)).transpose()?;
-                    let value = solution.value_at(&state)?;
-                    let best_move = match with_moves && (value < 0 || !is_losing_only) {
-                        true => solution.first_best_moves(&state, 1)?.pop(),
-                        false => None,
-                    };
-                    Ok((state, value, grundy_value, best_move))
-                })),
-                None if has_grundy_values && with_moves => {
-                    Box::new(solution.iter_measure_moves()?.map(convert_grundy))
-                }
-                None if has_grundy_values => Box::new(
-                    solution
-                        .iter_measure()?
-                        .map(move |(state, value)| convert_grundy((state, value, None))),
-                ),
-                // In a lost state all moves tie.
-                None if is_losing_only
-                    && !self.playable.is_scored()
-                    && !(with_moves && game.allows_cycles()) =>
-                {
-                    Box::new(solution.iter_losing_states()?.map(|state| {
-                        let best_move = if with_moves { game.moves(&state).next() } else { None };
-                        Ok((state, -1, None, best_move))
-                    }))
-                }
-                None if with_moves => Box::new(
-                    solution
-                        .iter_best_moves()?
-                        .map(|(state, value, best_move)| Ok((state, value, None, best_move))),
-                ),
-                None => Box::new(
-                    solution.iter_values()?.map(|(state, value)| Ok((state, value, None, None))),
-                ),
-            };
+        let convert_margin = |(state, value, best_move)| Ok((state, value, None, best_move));
+        // In a lost state without scores or distances.
+        let all_moves_tie = !self.playable.is_scored() && !(with_moves && game.allows_cycles());
+        let entries: BoxedIterator<Result<Entry, Error>> = match self.playable.list_table_states() {
+            Some(list) => Box::new(list.states.map(|state| {
+                let grundy_value =
+                    has_grundy_values.then(|| solution.get_grundy_value(&state)).transpose()?;
+                let value = solution.value_at(&state)?;
+                let best_move = match with_moves && (value < 0 || !is_losing_only) {
+                    true => solution.first_best_moves(&state, 1)?.pop(),
+                    false => None,
+                };
+                Ok((state, value, grundy_value, best_move))
+            })),
+            None if has_grundy_values && with_moves => {
+                Box::new(solution.iter_measure_moves()?.map(convert_grundy))
+            }
+            None if has_grundy_values => {
+                let rows = solution.iter_measure()?.map(|(state, value)| (state, value, None));
+                Box::new(rows.map(convert_grundy))
+            }
+            None if is_losing_only && all_moves_tie => {
+                Box::new(solution.iter_losing_states()?.map(|state| {
+                    let best_move = if with_moves { game.moves(&state).next() } else { None };
+                    Ok((state, -1, None, best_move))
+                }))
+            }
+            None if with_moves => Box::new(solution.iter_best_moves()?.map(convert_margin)),
+            None => Box::new(
+                solution.iter_values()?.map(|(state, value)| Ok((state, value, None, None))),
+            ),
+        };
         for entry in entries {
             let (state, value, grundy_value, best_move) = entry?;
             meter.record_work(1, 0)?;

@@ -1,6 +1,5 @@
 //! A repeating pattern in a table with one coordinate. It is an observation, with no proof.
 
-use super::Row;
 use crate::coordinates::Coordinate;
 
 /// How many of the last values are examined.
@@ -16,12 +15,12 @@ pub struct PatternFinder {
 }
 
 impl PatternFinder {
-    /// Adds a row, in any order. Its Grundy value is used if it has one.
-    pub fn add_row(&mut self, row: &Row) {
+    /// Adds a row, in any order.
+    pub fn add_row(&mut self, coordinates: &[Coordinate], value: i128) {
         self.row_count += 1;
-        let [Coordinate::Integer(coordinate)] = row.coordinates[..] else { return };
+        let [Coordinate::Integer(coordinate)] = *coordinates else { return };
         self.window.resize(WINDOW_LENGTH, None);
-        let value = row.grundy_value.map_or(row.value.into(), i128::from);
+
         let entry = &mut self.window[coordinate as usize % WINDOW_LENGTH];
         *entry = (*entry).max(Some((coordinate, value)));
         self.min_coordinate = Some(self.min_coordinate.unwrap_or(coordinate).min(coordinate));
@@ -59,8 +58,7 @@ fn find_periodic_prefix(values: &[i128]) -> Option<(usize, usize)> {
         }
         borders[index] = border + usize::from(values[index] == values[border]);
     }
-    let prefixes = (values.len().div_ceil(2)..=values.len())
-        .rev()
-        .map(|length| (length, length - borders[length - 1]));
-    prefixes.into_iter().find(|&(length, period)| length >= MIN_REPETITION_COUNT * period.max(2))
+    let lengths = (values.len().div_ceil(2)..=values.len()).rev();
+    let mut prefixes = lengths.map(|length| (length, length - borders[length - 1]));
+    prefixes.find(|&(length, period)| length >= MIN_REPETITION_COUNT * period.max(2))
 }

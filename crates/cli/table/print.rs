@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use minimax_core::{Error, Score};
+use minimax_core::Score;
 use serde::Serialize;
 use tabwriter::{Alignment, TabWriter};
 
@@ -19,32 +19,21 @@ use crate::{
 /// How many rows are aligned together, which bounds the memory.
 const PAGE_LENGTH: u64 = 1 << 12;
 
-pub enum PrintError {
-    Solver(Error),
-    Output(io::Error),
-}
-
-impl From<io::Error> for PrintError {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
-}
-
 fn write_rows(
     table: &mut Table,
     with_moves: bool,
     mut write_row: impl FnMut(&Row) -> io::Result<()>,
-) -> Result<(), PrintError> {
+) -> io::Result<()> {
     let mut result = Ok(());
     let mut visit = |row: &Row| {
         result = write_row(row);
         result.is_ok()
     };
-    table.visit_rows(with_moves, &mut visit).map_err(PrintError::Solver)?;
-    Ok(result?)
+    table.visit_rows(with_moves, &mut visit).map_err(io::Error::other)?;
+    result
 }
 
-pub fn write_text(table: &mut Table, output: &mut Output) -> Result<(), PrintError> {
+pub fn write_text(table: &mut Table, output: &mut Output) -> io::Result<()> {
     let mut pattern_finder = PatternFinder::default();
     let has_grundy_values = table.options.has_grundy_values;
     // Every page gets columns as wide as the widest coordinate.
@@ -52,12 +41,8 @@ pub fn write_text(table: &mut Table, output: &mut Output) -> Result<(), PrintErr
     let min_width = bounds.map(|bound| bound.to_string().len()).fold("value".len(), usize::max);
     let mut writer =
         TabWriter::new(&mut *output).alignment(Alignment::Right).minwidth(min_width).padding(2);
-    writeln!(
-        writer,
-        "{}\tvalue\t{}best move",
-        table.names.iter().map(|name| escape_controls(name)).collect::<Vec<_>>().join("\t"),
-        if has_grundy_values { "grundy\t" } else { "" }
-    )?;
+    table.names.iter().try_for_each(|name| write!(writer, "{}\t", escape_controls(name)))?;
+    writeln!(writer, "value\t{}best move", if has_grundy_values { "grundy\t" } else { "" })?;
     let mut row_count = 0;
     write_rows(table, true, |row| {
         for coordinate in &row.coordinates {
@@ -69,26 +54,25 @@ pub fn write_text(table: &mut Table, output: &mut Output) -> Result<(), PrintErr
         write!(writer, "{}\t", row.value)?;
         row.grundy_value.map_or(Ok(()), |value| write!(writer, "{value}\t"))?;
         writeln!(writer, "{}", escape_controls(row.best_move.as_deref().unwrap_or("-")))?;
-        pattern_finder.add_row(row);
+        pattern_finder
+            .add_row(&row.coordinates, row.grundy_value.map_or(row.value.into(), i128::from));
         row_count += 1;
         if row_count % PAGE_LENGTH == 0 { writer.flush() } else { Ok(()) }
     })?;
     writer.flush()?;
     let subject = if has_grundy_values { "Grundy values" } else { "values" };
     let pattern = pattern_finder.describe_pattern(&table.names[0], subject);
-    Ok(pattern.map_or(Ok(()), |pattern| writeln!(output, "\n{pattern}"))?)
+    pattern.map_or(Ok(()), |pattern| writeln!(output, "\n{pattern}"))
 }
 
 /// `text`, with an apostrophe before it if a spreadsheet would evaluate it as a formula.
 fn escape_formula(text: &str) -> Cow<'_, str> {
-    if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
+    let is_formula =
+        text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r', '\n']);
+    if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
-pub fn write_csv(table: &mut Table, output: &mut Output) -> Result<(), PrintError> {
+pub fn write_csv(table: &mut Table, output: &mut Output) -> io::Result<()> {
     // The conversion that `csv` provides would hide a closed pipe.
     let convert_error = |error: csv::Error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
@@ -108,14 +92,13 @@ pub fn write_csv(table: &mut Table, output: &mut Output) -> Result<(), PrintErro
             .map_err(convert_error)?;
         }
         writer.write_field(digits.format(row.value)).map_err(convert_error)?;
-        writer
-            .write_record(row.grundy_value.map(|value| digits.format(value)))
-            .map_err(convert_error)
+        let grundy_value = row.grundy_value.map(|value| digits.format(value));
+        writer.write_record(grundy_value).map_err(convert_error)
     })?;
-    Ok(writer.flush()?)
+    writer.flush()
 }
 
-pub fn write_json_lines(table: &mut Table, output: &mut Output) -> Result<(), PrintError> {
+pub fn write_json_lines(table: &mut Table, output: &mut Output) -> io::Result<()> {
     #[derive(Serialize)]
     struct RowJson<'a> {
         state: &'a [Coordinate],

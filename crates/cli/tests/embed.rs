@@ -31,7 +31,7 @@ fn an_erased_game_gives_the_answers_of_the_typed_game() {
 fn engines_are_those_of_the_typed_game() {
     let (game, budget) = (AnyGame::from_owned(create_nim((2, 1))), Budget::default());
     assert_eq!(game.check(&budget).unwrap().states, 6);
-    let comparison = game.compare(&game.initial_state(), &["memoized".into()], &budget).unwrap();
+    let comparison = game.compare(&["memoized".into()], &budget).unwrap();
     assert_eq!((comparison.value(), comparison.runs.len()), (Some(1), 1));
     assert!(!comparison.lacks_layout);
     assert_eq!(game.find_engine("memoized-hashed").unwrap().solve(&game).unwrap().value(), 1);
@@ -42,14 +42,17 @@ fn engines_are_those_of_the_typed_game() {
 #[test]
 fn plots_use_the_column_names_if_they_are_as_many() {
     let game = AnyGame::from_owned(create_nim((4, 3)));
+    let budget = Budget::default();
     let names = ["<left>".to_owned(), "right".into()];
     let mut solution = solve_game(&game).unwrap();
     let options = TableOptions { has_grundy_values: true, ..TableOptions::default() };
     for (svg, expected_name) in [
-        (draw_table(&mut solution, &names, options), "<left>"),
-        (draw_table(&mut solution, &names[..1], TableOptions::default()), "a"),
-        (draw_order(&game, &names, &Budget::default()), "<left>"),
+        (draw_table(&mut solution, &names, options, &budget), "<left>"),
+        (draw_table(&mut solution, &names[..1], TableOptions::default(), &budget), "a"),
+        (draw_order(&game, &names, &budget), "<left>"),
     ] {
         assert!(list_svg_texts(&svg.unwrap()).contains(&expected_name.into()));
     }
+    let cancelled = budget.cancel_when(|| true);
+    assert_eq!(draw_table(&mut solution, &names, options, &cancelled), Err(Error::Cancelled));
 }

@@ -18,8 +18,17 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 use crate::ir::{Label, Operand, Operator, Statement, Variable};
-use crate::native::Callbacks;
+
 use crate::{Array, CompileError};
+
+/// The `extern "C"` methods of one type of sink. Each takes the sink first, and returns whether to stop.
+#[repr(C)]
+pub(crate) struct Callbacks {
+    pub add_move: *const (),
+    pub add_range: *const (),
+    pub add_parts: *const (),
+    pub poll_limits: *const (),
+}
 
 const POLL_INTERVAL: i64 = 65_536;
 /// What a runtime function returns instead of an undefined or overflowing result.

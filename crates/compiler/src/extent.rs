@@ -6,12 +6,7 @@
 
 use std::ops::ControlFlow;
 
-use crate::{Program, Sink};
-
-/// The most integers in a state.
-pub const MAX_FIELD_COUNT: usize = 12;
-/// The integers of a state, followed by zeros.
-pub type Fields = [i64; MAX_FIELD_COUNT];
+use crate::{Fields, MAX_FIELD_COUNT, Program, Sink, break_if, compute_successor};
 
 /// How many moves of one state are sampled.
 const MAX_SAMPLE_COUNT: usize = 1 << 12;
@@ -244,11 +239,7 @@ impl Sink for Explorer<'_> {
             self.max_range_length = self.max_range_length.max(length);
         }
         for index in [0, self.draw_index(length), length - 1] {
-            let fields = first
-                .iter()
-                .zip(step)
-                .map(|(first, step)| first.wrapping_add(step.wrapping_mul(index as i64)));
-            self.successors.extend(fields);
+            self.successors.extend(&compute_successor(first, step, index)[..first.len()]);
         }
         self.add_parts(&[])
     }
@@ -256,19 +247,11 @@ impl Sink for Explorer<'_> {
     fn add_parts(&mut self, parts: &[i64]) -> ControlFlow<()> {
         self.call_count += 1;
         self.successors.extend_from_slice(parts);
-        if self.successors.len() < MAX_SAMPLE_COUNT * self.program.field_count() {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        break_if(self.successors.len() >= MAX_SAMPLE_COUNT * self.program.field_count())
     }
 
     fn poll_limits(&mut self) -> ControlFlow<()> {
         self.work += 1 << 14;
-        if self.work > MAX_WORK || (self.should_stop)() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        break_if(self.work > MAX_WORK || (self.should_stop)())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::{ControlFlow, Range, RangeInclusive};
 
-use minimax_core::{GridRules, MoveSink, RuleError, Score, Shape};
+use minimax_core::{GridRules, MoveSink, RangeEffect, RuleError, RuleResult, Score, Shape};
 
-use crate::{Extent, Fields, MAX_FIELD_COUNT, Program, Sink};
+use crate::{Extent, Fields, MAX_FIELD_COUNT, Program, Sink, break_if};
 
 /// The loop iterations between two calls of [`Sink::poll_limits`].
 const POLL_INTERVAL: u64 = 1 << 16;
@@ -78,18 +78,13 @@ impl<const N: usize> GridRules for CompiledGrid<'_, N> {
     }
 
     #[inline(always)]
-    fn add_moves(
-        &self,
-        shape: &Shape,
-        state: &[i64],
-        moves: &mut impl MoveSink,
-    ) -> Result<(), RuleError> {
+    fn add_moves(&self, shape: &Shape, state: &[i64], moves: &mut impl MoveSink) -> RuleResult<()> {
         let mut sink = PositionSink { rules: self, shape, moves, poll_count: 0 };
         self.program.add_moves(state, &mut sink).map_err(|_| RuleError)
     }
 
     #[inline(always)]
-    fn terminal_payoff(&self, state: &[i64]) -> Result<Score, RuleError> {
+    fn terminal_payoff(&self, state: &[i64]) -> RuleResult<Score> {
         self.program
             .compute_terminal_payoff(state)
             .unwrap_or(Ok(self.fixed_payoff.unwrap_or(0)))
@@ -102,7 +97,7 @@ impl<const N: usize> GridRules for CompiledGrid<'_, N> {
     }
 
     #[inline(always)]
-    fn get_successor_gain(&self, gain_index: usize, successor: &[i64]) -> Result<Score, RuleError> {
+    fn get_successor_gain(&self, gain_index: usize, successor: &[i64]) -> RuleResult<Score> {
         if gain_index == 0 {
             return Ok(0);
         }
@@ -140,7 +135,7 @@ impl<M: MoveSink, const N: usize> Sink for PositionSink<'_, M, N> {
         let cells = (length <= 1 << 63)
             .then(|| self.shape.find_range(field_count, length, get_terms))
             .flatten();
-        self.moves.add_range(cells, gain, again, gain_index)
+        self.moves.add_range(cells, RangeEffect { gain, again, gain_index })
     }
 
     #[inline(always)]
@@ -159,10 +154,6 @@ impl<M: MoveSink, const N: usize> Sink for PositionSink<'_, M, N> {
 
     fn poll_limits(&mut self) -> ControlFlow<()> {
         self.poll_count += 1;
-        if self.poll_count < self.rules.max_poll_count {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        break_if(self.poll_count >= self.rules.max_poll_count)
     }
 }

@@ -212,3 +212,17 @@ pub struct Rules {
     /// The function that returns the payoff of a state without moves.
     pub terminal_payoff: Option<Vec<Statement>>,
 }
+
+/// The IR is malformed, or code cannot be generated on this host.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("code generation failed: {0}")]
+pub struct CompileError(pub(crate) String);
+
+/// Why a loop around a move is not a range.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LoopNote {
+    /// The source line of the loop.
+    pub line: u32,
+    /// A clause such as "it contains a loop".
+    pub reason: &'static str,
+}

@@ -19,9 +19,11 @@ mod liveness;
 mod native;
 mod program;
 mod ranges;
+mod sink;
 
 pub use array::Array;
-pub use extent::{Extent, Fields, MAX_FIELD_COUNT, Survey};
+pub use extent::{Extent, Survey};
 pub use grid::CompiledGrid;
-pub use ir::{Label, Move, Operand, Operator, Rules, Statement, Variable};
-pub use program::{CompileError, Fault, LoopNote, Program, Sink};
+pub use ir::{CompileError, Label, LoopNote, Move, Operand, Operator, Rules, Statement, Variable};
+pub use program::Program;
+pub use sink::{Fault, Fields, MAX_FIELD_COUNT, Sink, break_if, compute_successor};

@@ -16,19 +16,13 @@ use std::{fmt, mem, slice};
 
 use cranelift_jit::JITModule;
 
-use crate::{Array, CompileError, Fault, Sink, Statement, codegen};
+use crate::{
+    Array, CompileError, Fault, Sink, Statement,
+    codegen::{self, Callbacks},
+};
 
 /// Takes the state, the sink, its callbacks and the result. Returns whether it faulted.
 type Function = unsafe extern "C" fn(*const i64, *mut c_void, *const Callbacks, *mut i64) -> bool;
-
-/// The methods of one type of sink. Each returns whether to stop.
-#[repr(C)]
-pub(crate) struct Callbacks {
-    pub add_move: unsafe extern "C" fn(*mut c_void, *const i64, usize, i64, u64) -> bool,
-    pub add_range: unsafe extern "C" fn(*mut c_void, *const i64, usize, i64, u64, u64) -> bool,
-    pub add_parts: unsafe extern "C" fn(*mut c_void, *const i64, usize) -> bool,
-    pub poll_limits: unsafe extern "C" fn(*mut c_void) -> bool,
-}
 
 /// Executable functions, with the data that they read.
 pub(crate) struct Code {
@@ -70,10 +64,10 @@ impl Code {
         assert!(state.len() == self.field_count, "the length of the state is not field_count");
         let callbacks = &const {
             Callbacks {
-                add_move: add_move::<S>,
-                add_range: add_range::<S>,
-                add_parts: add_parts::<S>,
-                poll_limits: poll_limits::<S>,
+                add_move: add_move::<S> as *const (),
+                add_range: add_range::<S> as *const (),
+                add_parts: add_parts::<S> as *const (),
+                poll_limits: poll_limits::<S> as *const (),
             }
         };
         let sink = std::ptr::from_mut(sink).cast();

@@ -1,4 +1,4 @@
-//! Compiled rules, and the interface through which they deliver moves.
+//! Compiled rules.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -6,55 +6,10 @@ use std::ops::ControlFlow;
 use crate::ir::{Operator, Rules, Statement, list_statements};
 use crate::native::Code;
 use crate::ranges::replace_loops;
+use crate::{CompileError, Fault, LoopNote, Sink, break_if};
 
 /// A function that returns a value faults after this many polls, which are 2^26 iterations.
 const MAX_POLL_COUNT: u32 = 1024;
-
-/// Native code could not evaluate a state: a value exceeded 64 bits, the source function would
-/// raise an exception, or [`Sink::poll_limits`] ended the call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the compiled rules could not evaluate the state")]
-pub struct Fault;
-
-/// The IR is malformed, or code cannot be generated on this host.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("code generation failed: {0}")]
-pub struct CompileError(pub(crate) String);
-
-/// Why a loop around a move is not a range.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LoopNote {
-    /// The source line of the loop.
-    pub line: u32,
-    /// A clause such as "it contains a loop".
-    pub reason: &'static str,
-}
-
-/// Receives the moves of a state, in order. `Break` from an `add_` method ends
-/// [`Program::add_moves`] with `Ok`. A panic in any method aborts the process.
-pub trait Sink {
-    /// Receives one move.
-    fn add_move(&mut self, successor: &[i64], gain: i64, again: bool) -> ControlFlow<()>;
-
-    /// Receives `length` moves, at least one. Move `k` leads to `first + k * step`, which does not
-    /// overflow, and gains `gain` plus [`Program::compute_successor_gain`] of `gain_index` and that
-    /// successor. `step` may be 0 in every field.
-    fn add_range(
-        &mut self,
-        first: &[i64],
-        step: &[i64],
-        length: u64,
-        gain: i64,
-        again: bool,
-        gain_index: usize,
-    ) -> ControlFlow<()>;
-
-    /// Receives one move of an impartial game: the fields of each of its parts, if it leaves any.
-    fn add_parts(&mut self, parts: &[i64]) -> ControlFlow<()>;
-
-    /// Called after every 65,536 loop iterations within one call. `Break` ends it with a [`Fault`].
-    fn poll_limits(&mut self) -> ControlFlow<()>;
-}
 
 /// Rules as native code, with a snapshot of their data.
 #[derive(Debug)]
@@ -182,7 +137,7 @@ impl Sink for PollCounter {
 
     fn poll_limits(&mut self) -> ControlFlow<()> {
         self.0 += 1;
-        if self.0 < MAX_POLL_COUNT { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        break_if(self.0 >= MAX_POLL_COUNT)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{fmt, time::Duration};
 
 use crate::{
-    Budget, Engine, Error, Meter, Reservation, Retrograde, Score, Transition, ZeroSumGame,
+    Budget, Engine, Error, Meter, Reservation, Retrograde, Score, ZeroSumGame,
     budget::estimate_owned_bytes,
     engine::{Mode, create_hashed_solver},
     error::{abridge_moves, catch_panic},
@@ -53,10 +53,9 @@ pub enum CheckError {
 }
 
 fn describe_path(moves: &[String]) -> String {
-    if moves.is_empty() {
-        "the start".into()
-    } else {
-        format!("after the moves {}", abridge_moves(moves))
+    match moves {
+        [] => "the start".into(),
+        _ => format!("after the moves {}", abridge_moves(moves)),
     }
 }
 
@@ -99,18 +98,9 @@ pub fn check<G: ZeroSumGame>(game: &G) -> Result<Checked, CheckError> {
 }
 
 /// As [`check`], within `budget`.
-///
-/// # Errors
-/// As for [`check`].
 pub fn check_within<G: ZeroSumGame>(game: &G, budget: &Budget) -> Result<Checked, CheckError> {
-    let meter = Meter::start(budget)?;
-    let mut checker = Checker {
-        game,
-        visits: Vec::new(),
-        first_visits: HashedTable::default(),
-        memory: Reservation::default(),
-        meter,
-    };
+    let (visits, first_visits, memory) = Default::default();
+    let mut checker = Checker { game, visits, first_visits, memory, meter: Meter::start(budget)? };
     // A cycle that leaves a new component on each round repeats no state, so only an engine finds it.
     let trial_budget = budget.clone().limit_moves(TRIAL_MOVE_COUNT);
     let trial = catch_panic(|| solve_game_within(game, &trial_budget).map(drop));
@@ -155,11 +145,8 @@ impl<G: ZeroSumGame> Checker<'_, G> {
         let game = self.game;
         let (root, layout) = (Visit { state: game.initial_state(), parent: None }, game.layout());
         if game.initial_state() != root.state {
-            return Err(self.make_flaw(
-                Flaw::Unsteady,
-                "the initial state differs between calls",
-                &root,
-            ));
+            let detail = "the initial state differs between calls";
+            return Err(self.make_flaw(Flaw::Unsteady, detail, &root));
         }
         if let Some(Err(error)) = layout.as_ref().map(|layout| check_cell(layout, &root.state)) {
             return Err(self.make_flaw(Flaw::Layout, error, &root));
@@ -180,13 +167,9 @@ impl<G: ZeroSumGame> Checker<'_, G> {
                 game.check_transition(&state, &transition)
                     .map_err(|error| self.classify_error(error, &self.visits[index]))?;
                 let validity = layout.as_ref().map_or(Ok(()), |layout| {
-                    check_cell(layout, &transition.next)
-                        .map_err(|error| error.with_predecessor(&state))?;
-                    if game.allows_cycles() {
-                        Ok(())
-                    } else {
-                        check_descent(layout, &state, &transition.next)
-                    }
+                    let next = &transition.next;
+                    check_cell(layout, next).map_err(|error| error.with_predecessor(&state))?;
+                    if game.allows_cycles() { Ok(()) } else { check_descent(layout, &state, next) }
                 });
                 let visit = Visit { state: transition.next, parent: Some((index, mv)) };
                 validity.map_err(|error| self.classify_error(error, &visit))?;
@@ -203,9 +186,9 @@ impl<G: ZeroSumGame> Checker<'_, G> {
         let mut entry = (self.visits.len(), false);
         if let Some(&(first, has_variant)) = self.first_visits.get_entry(&visit.state) {
             let known = &self.visits[first];
-            if let Some(detail) =
-                find_difference(self.game, &known.state, &visit.state, &mut self.meter)?
-            {
+            let difference =
+                find_difference(self.game, &known.state, &visit.state, &mut self.meter);
+            if let Some(detail) = difference? {
                 let (other, path) = (&known.state, describe_path(&self.list_moves(known)));
                 let detail =
                     format!("a state equals {other:?}, {path}, but plays differently: {detail}");
@@ -291,22 +274,15 @@ fn find_difference<G: ZeroSumGame>(
             (None, None) => break,
             (Some(one), Some(other)) if one == other => one,
             (one, other) => {
-                let describe_move =
-                    |mv: Option<_>| mv.map_or("no more".into(), |mv| format!("{mv:?}"));
-                return Ok(Some(format!(
-                    "the moves have {} and then {}",
-                    describe_move(one),
-                    describe_move(other)
-                )));
+                let [one, other] =
+                    [one, other].map(|mv| mv.map_or("no more".into(), |mv| format!("{mv:?}")));
+                return Ok(Some(format!("the moves have {one} and then {other}")));
             }
         };
         is_terminal = false;
-        let transitions: [Transition<_>; 2] = [game.transition(a, &mv), game.transition(b, &mv)];
-        if transitions[0] != transitions[1] {
-            return Ok(Some(format!(
-                "move {mv:?} gives {:?} and then {:?}",
-                transitions[0], transitions[1]
-            )));
+        let (one, other) = (game.transition(a, &mv), game.transition(b, &mv));
+        if one != other {
+            return Ok(Some(format!("move {mv:?} gives {one:?} and then {other:?}")));
         }
     }
     let payoffs = is_terminal.then(|| (game.terminal_payoff(a), game.terminal_payoff(b)));

@@ -108,11 +108,6 @@ impl Error {
         matches!(self, Self::Memory { .. } | Self::Time(_) | Self::Cancelled)
     }
 
-    /// Ignores an error in the rules, but not a limit.
-    pub(crate) fn ignore_unless_limit(self) -> Result<(), Self> {
-        if self.is_limit() { Err(self) } else { Ok(()) }
-    }
-
     /// Names the state whose move left the grid.
     #[cold]
     pub(crate) fn with_predecessor(mut self, state: &impl Debug) -> Self {

@@ -1,21 +1,21 @@
-//! Python's rules as games.
+//! A `Game` or a `ScoredGame`, and its engines.
 
 use std::{fmt, ops::RangeInclusive, sync::Arc};
 
 use minimax_core::{
-    AlphaBeta, ComponentMove, ComponentRules, Engine, Measure, MeasureKind, Memoized, NoLayout,
-    Score, Solver, Tabulated, Transition, ZeroSumGame, create_table_solver, general_engines,
+    AlphaBeta, BoxedSolver, Engine, EngineInfo, EngineKind, Measure, Memoized, NoLayout, Score,
+    Tabulated, Transition, ZeroSumGame, create_table_solver, general_engines,
 };
-use smallvec::SmallVec;
+use stone_compiler::Extent;
 
 use crate::{
-    engines::{ComponentEngine, GridEngine, Plan},
+    growing::create_growing_solver,
     moves::{Converted, Edges},
+    plan::Plan,
     rules::{Kind, Rules},
     states::Key,
 };
 
-/// A `Game` or a `ScoredGame`.
 pub struct Game {
     pub rules: Arc<Rules>,
     pub plan: Plan,
@@ -77,7 +77,7 @@ impl ZeroSumGame for Game {
         }
     }
 
-    fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_> {
+    fn create_table_solver<V: Measure>(&self) -> BoxedSolver<'_, Self> {
         match self.plan.survey.filter(|_| self.plan.is_worth_filling()) {
             Some(survey) => GridEngine::create_measure_solver::<V>(self, survey.extent, true),
             None => self.plan.list_states(
@@ -89,68 +89,44 @@ impl ZeroSumGame for Game {
     }
 }
 
-/// An `ImpartialGame`.
-pub struct Sum {
-    pub rules: Arc<Rules>,
-    pub plan: Plan,
-    pub components: Vec<Key>,
+struct GridEngine {
+    extent: Extent,
+    has_ranges: bool,
 }
 
-impl ComponentRules for Sum {
-    type Component = Key;
-    type Parts = SmallVec<[Key; 2]>;
+impl GridEngine {
+    fn new(game: &Game) -> Option<Self> {
+        Some(Self {
+            extent: game.plan.survey?.extent,
+            has_ranges: game.rules.program.as_ref()?.has_ranges(),
+        })
+    }
 
-    #[inline]
-    fn list_options(&self, &component: &Key) -> impl Iterator<Item = Self::Parts> {
-        Converted(Edges::new(&self.rules, component), |edge| edge.parts)
+    fn create_measure_solver<V: Measure>(
+        game: &Game,
+        extent: Extent,
+        is_secondary: bool,
+    ) -> BoxedSolver<'_, Game> {
+        let solver = create_growing_solver::<_, V>(game, &game.rules, extent, is_secondary);
+        game.plan.list_states(&game.rules, solver, |key| key)
     }
 }
 
-impl ZeroSumGame for Sum {
-    type State = Vec<Key>;
-    type Move = ComponentMove<Key>;
-
-    fn initial_state(&self) -> Vec<Key> {
-        self.components.clone()
+impl Engine<Game> for GridEngine {
+    fn name(&self) -> &'static str {
+        if self.has_ranges { "range-query" } else { "tabulated" }
     }
 
-    fn moves(&self, components: &Vec<Key>) -> impl Iterator<Item = ComponentMove<Key>> {
-        self.list_sum_moves(components)
+    fn create_solver<'g>(&self, game: &'g Game) -> BoxedSolver<'g, Game> {
+        Self::create_measure_solver::<Score>(game, self.extent, false)
     }
 
-    fn transition(&self, components: &Vec<Key>, mv: &ComponentMove<Key>) -> Transition<Vec<Key>> {
-        Transition::to(mv.replace_component(components))
-    }
-
-    fn terminal_payoff(&self, _: &Vec<Key>) -> Score {
-        -1
-    }
-
-    fn bounds(&self) -> Option<RangeInclusive<Score>> {
-        Some(-1..=1)
-    }
-
-    fn list_engines(&self) -> Vec<Box<dyn Engine<Self>>> {
-        let has_grid = self.plan.survey.is_some();
-        let grid_engine = has_grid.then_some(ComponentEngine { name: "grundy", has_grid });
-        let hashed_engine = ComponentEngine {
-            name: if has_grid { "grundy-hashed" } else { "grundy" },
-            has_grid: false,
-        };
-        let engines =
-            grid_engine.into_iter().chain([hashed_engine]).map(|engine| Box::new(engine) as _);
-        engines.chain(general_engines(self)).collect()
-    }
-
-    fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_> {
-        if self.plan.max_state.is_some() && V::KIND != MeasureKind::Outcome {
-            return ComponentEngine { name: "grundy", has_grid: self.plan.is_worth_filling() }
-                .create_solver(self);
+    /// It is not specialized: a search must not be refused, as it would have run without compiling.
+    fn get_info(&self, game: &Game) -> EngineInfo {
+        EngineInfo {
+            kind: EngineKind::Tabulated,
+            trial_limits: game.plan.limit_trial(),
+            ..EngineInfo::SPECIALIZED
         }
-        self.plan.list_states(
-            &self.rules,
-            create_table_solver::<Self, V, NoLayout>(self, || None),
-            |key| vec![key],
-        )
     }
 }

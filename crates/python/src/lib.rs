@@ -2,17 +2,19 @@
 //! their results into Python's values.
 
 mod command;
-mod engines;
 mod errors;
 mod game;
+mod growing;
 mod limits;
 mod moves;
+mod plan;
 mod problem;
 mod program;
 mod rows;
 mod rules;
 mod solution;
 mod states;
+mod sum;
 
 #[pyo3::pymodule]
 mod _native {

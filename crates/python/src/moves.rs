@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use pyo3::{prelude::*, types::PyIterator};
 use smallvec::{SmallVec, smallvec};
-use stone_compiler::{Fields, Program, Sink};
+use stone_compiler::{Program, Sink, break_if, compute_successor};
 
 use crate::{
     errors::raise_exception,
@@ -170,11 +170,7 @@ impl Chunk<'_> {
             Some((parts, gain)) => self.edges.push(Edge { parts, gain, again }),
             None => self.has_fault = true,
         }
-        if self.has_fault || self.edges.len() == self.chunk_length {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        break_if(self.has_fault || self.edges.len() == self.chunk_length)
     }
 }
 
@@ -199,12 +195,8 @@ impl Sink for Chunk<'_> {
     ) -> ControlFlow<()> {
         let start = self.skipped_count.min(length);
         self.skipped_count -= start;
-        let mut fields = Fields::default();
-        let fields = &mut fields[..first.len()];
         (start..length).try_for_each(|index| {
-            for ((field, first), step) in fields.iter_mut().zip(first).zip(step) {
-                *field = first.wrapping_add(step.wrapping_mul(index as i64));
-            }
+            let fields = &compute_successor(first, step, index)[..first.len()];
             let gain = self
                 .program
                 .compute_successor_gain(gain_index, fields)
@@ -226,10 +218,6 @@ impl Sink for Chunk<'_> {
     }
 
     fn poll_limits(&mut self) -> ControlFlow<()> {
-        if self.rules.limits.should_stop() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        break_if(self.rules.limits.should_stop())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use minimax_core::{Budget, Error, OwnedSolution, Score, ZeroSumGame, solve_game_within};
+use minimax_core::{Budget, Error, Score};
 use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     prelude::*,
@@ -10,14 +10,14 @@ use pyo3::{
 use stones::embed::{AnyGame, ProgressDisplay, draw_order, query_default_memory_limit};
 
 use crate::{
-    engines::Plan,
     errors::{convert_check_error, translate_message},
-    game::{Game, Sum},
+    game::Game,
     limits::{Limits, get_thread_pool},
+    plan::Plan,
     program::Program,
     rules::{Function, Kind, Rules},
-    solution::Solution,
     states::{Schema, States},
+    sum::Sum,
 };
 
 /// The attributes of `stones._games.Definition`.
@@ -47,7 +47,7 @@ pub struct Problem {
     pub game: AnyGame<'static>,
     pub rules: Arc<Rules>,
     pub column_names: Vec<String>,
-    budget: Budget,
+    pub budget: Budget,
     progress: ProgressDisplay,
 }
 
@@ -124,7 +124,7 @@ impl Problem {
             .max_state
             .map(|max_state| read_max_state(&max_state, starts.first()))
             .transpose()?;
-        let progress = ProgressDisplay::new();
+        let progress = ProgressDisplay::from_stderr();
         let mut budget = progress.attach_to_budget(limits.create_budget());
         let Definition { moves, terminal_payoff, .. } = definition;
         let rules = Arc::new(Rules { kind, moves, terminal_payoff, program, states, limits });
@@ -145,16 +145,6 @@ impl Problem {
         Ok(Self { game, rules, column_names, budget, progress })
     }
 
-    fn solve_game(&self, py: Python<'_>, engine: Option<&str>) -> PyResult<Solution> {
-        let solution = self.run_call(py, || {
-            OwnedSolution::new(self.game.clone(), |game| match engine {
-                Some(name) => game.find_engine(name)?.solve_within(game, &self.budget),
-                None => solve_game_within(game, &self.budget),
-            })
-        })?;
-        Ok(Solution::new(self.clone(), solution))
-    }
-
     /// `timeout` is that of each engine.
     fn compare_engines(
         &self,
@@ -164,8 +154,7 @@ impl Problem {
     ) -> PyResult<Comparison> {
         let timeout = timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         let budget = timeout.into_iter().fold(self.budget.clone(), Budget::time);
-        let comparison =
-            self.run_call(py, || self.game.compare(&self.game.initial_state(), &engines, &budget))?;
+        let comparison = self.run_call(py, || self.game.compare(&engines, &budget))?;
         let runs = comparison.runs.iter().map(|run| {
             let timing = run.result.as_ref().ok();
             (

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple};
-use stone_compiler::{Move, Operand, Operator, Rules, Sink, Statement};
+use stone_compiler::{
+    Move, Operand, Operator, Rules, Sink, Statement, break_if, compute_successor,
+};
 
 /// A snapshot of captured integers.
 #[pyclass(frozen, module = "stones._native")]
@@ -141,9 +143,8 @@ impl Sink for MoveList<'_> {
         again: bool,
         gain_index: usize,
     ) -> ControlFlow<()> {
-        (0..length as i64).try_for_each(|index| {
-            let fields = first.iter().zip(step).map(|(first, step)| first + index * step);
-            let successor: Vec<_> = fields.collect();
+        (0..length).try_for_each(|index| {
+            let successor = compute_successor(first, step, index)[..first.len()].to_vec();
             let Ok(rest) = self.program.compute_successor_gain(gain_index, &successor) else {
                 self.has_fault = true;
                 return ControlFlow::Break(());
@@ -160,10 +161,6 @@ impl Sink for MoveList<'_> {
         self.poll_count += 1;
         break_if(self.poll_count == 256)
     }
-}
-
-fn break_if(condition: bool) -> ControlFlow<()> {
-    if condition { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }
 
 fn read_body(body: &Bound<'_, PyAny>) -> PyResult<Vec<Statement>> {

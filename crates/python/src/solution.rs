@@ -7,6 +7,7 @@ use std::{
 
 use minimax_core::{
     Bytes, Error, Grundy, Line, Outcome, OwnedSolution, Player, Score, ZeroSumGame,
+    solve_game_within,
 };
 use pyo3::{exceptions::PyRuntimeError, prelude::*, sync::MutexExt, types::PyByteArray};
 use stones::embed::{AnyGame, AnyMove, AnyState, TableOptions, draw_table};
@@ -35,10 +36,6 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub fn new(problem: Problem, solution: OwnedSolution<AnyGame<'static>>) -> Self {
-        Self { problem, solution: Mutex::new(solution), owner: Mutex::default() }
-    }
-
     fn run_query<T: Send>(
         &self,
         py: Python<'_>,
@@ -114,6 +111,17 @@ fn play_moves(
 
 #[pymethods]
 impl Solution {
+    #[new]
+    fn solve_game(py: Python<'_>, problem: &Problem, engine: Option<&str>) -> PyResult<Self> {
+        let solution = problem.run_call(py, || {
+            OwnedSolution::new(problem.game.clone(), |game| match engine {
+                Some(name) => game.find_engine(name)?.solve_within(game, &problem.budget),
+                None => solve_game_within(game, &problem.budget),
+            })
+        })?;
+        Ok(Self { problem: problem.clone(), solution: solution.into(), owner: Mutex::default() })
+    }
+
     /// The value, the engine's name, and the states, moves, peak bytes and depth so far.
     fn describe_solution(&self, py: Python<'_>) -> PyResult<(Score, &'static str, [u64; 4])> {
         self.run_query(py, |solution| {
@@ -271,7 +279,9 @@ impl Solution {
         has_grundy_values: bool,
     ) -> PyResult<String> {
         let options = TableOptions { is_losing_only, has_grundy_values };
-        self.run_query(py, |solution| draw_table(solution, &self.problem.column_names, options))
+        self.run_query(py, |solution| {
+            draw_table(solution, &self.problem.column_names, options, &self.problem.budget)
+        })
     }
 
     /// The shape of an array that the states index, its 64-bit values, and a byte for each missing cell.

@@ -10,8 +10,8 @@ use crate::SetupError;
 /// `[1, 3]`) or `any`. As a [`HeapRule`](crate::HeapRule) it is a subtraction game, and `any` is Nim.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counts {
-    min: u64,
-    max: u64,
+    pub(crate) min: u64,
+    pub(crate) max: u64,
     /// The counts in ascending order, or `None` if they are all of `min..=max`.
     sparse: Option<Arc<[u64]>>,
 }
@@ -50,14 +50,6 @@ impl Counts {
         let range = Self::range(min..=max)?;
         let has_gaps = max - min >= counts.len() as u64;
         Ok(Self { sparse: has_gaps.then(|| counts.into()), ..range })
-    }
-
-    pub(crate) fn get_min(&self) -> u64 {
-        self.min
-    }
-
-    pub(crate) fn get_max(&self) -> u64 {
-        self.max
     }
 
     pub(crate) fn is_range(&self) -> bool {

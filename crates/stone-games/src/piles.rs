@@ -18,15 +18,13 @@ use crate::SetupError;
 pub struct Piles {
     /// For each pile, the sum from it to the end, and then a 0. They replace the piles, so that any
     /// gain is one subtraction and no engine needs an array of its own.
-    suffix_sums: Arc<Vec<Score>>,
-    magnitude: u64,
+    pub(crate) suffix_sums: Arc<Vec<Score>>,
+    /// The sum of the absolute values.
+    pub(crate) magnitude: u64,
 }
 
 impl Piles {
-    /// Checks `piles`, reusing the memory of a vector.
-    ///
-    /// # Errors
-    /// [`SetupError::PilesTooLarge`].
+    /// Checks `piles`, reusing the memory of a vector. It fails with [`SetupError::PilesTooLarge`].
     pub fn new(piles: impl Into<Vec<Score>>) -> Result<Self, SetupError> {
         let mut sums = piles.into();
         let (mut sum, mut magnitude): (Score, u64) = (0, 0);
@@ -56,22 +54,18 @@ impl Piles {
 
     /// The piles, from the front.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Score> + ExactSizeIterator {
-        self.iter_range(0..self.len())
+        self.suffix_sums.windows(2).map(|pair| pair[0] - pair[1])
     }
 
     /// The piles in `range`, which must be within the row.
-    pub(crate) fn iter_range(
-        &self,
-        range: Range<usize>,
-    ) -> impl DoubleEndedIterator<Item = Score> + ExactSizeIterator {
+    pub(crate) fn iter_range(&self, range: Range<usize>) -> impl Iterator<Item = Score> {
         self.suffix_sums[range.start..=range.end].windows(2).map(|pair| pair[0] - pair[1])
     }
 
     /// The sum of the piles in `range`, in constant time. Past the end of the row there are none.
     #[inline]
     pub fn sum(&self, range: Range<usize>) -> Score {
-        let sums = self.suffix_sums();
-        let get_sum = |pile: usize| sums.get(pile).copied().unwrap_or(0);
+        let get_sum = |pile: usize| self.suffix_sums.get(pile).copied().unwrap_or(0);
         get_sum(range.start) - get_sum(range.end)
     }
 
@@ -79,16 +73,6 @@ impl Piles {
     #[inline]
     pub(crate) fn sum_taken(&self, range: Range<usize>) -> Score {
         self.suffix_sums[range.start] - self.suffix_sums[range.end]
-    }
-
-    #[inline]
-    pub(crate) fn suffix_sums(&self) -> &[Score] {
-        &self.suffix_sums
-    }
-
-    /// The sum of the absolute values.
-    pub(crate) fn magnitude(&self) -> u64 {
-        self.magnitude
     }
 }
 
@@ -98,29 +82,19 @@ impl Default for Piles {
     }
 }
 
-impl TryFrom<Vec<Score>> for Piles {
-    type Error = SetupError;
+macro_rules! implement_try_from {
+    ($([$($parameters:tt)*] $list:ty),*) => {$(
+        impl<$($parameters)*> TryFrom<$list> for Piles {
+            type Error = SetupError;
 
-    fn try_from(piles: Vec<Score>) -> Result<Self, SetupError> {
-        Self::new(piles)
-    }
+            fn try_from(piles: $list) -> Result<Self, SetupError> {
+                Self::new(piles)
+            }
+        }
+    )*};
 }
 
-impl TryFrom<&[Score]> for Piles {
-    type Error = SetupError;
-
-    fn try_from(piles: &[Score]) -> Result<Self, SetupError> {
-        Self::new(piles)
-    }
-}
-
-impl<const N: usize> TryFrom<[Score; N]> for Piles {
-    type Error = SetupError;
-
-    fn try_from(piles: [Score; N]) -> Result<Self, SetupError> {
-        Self::new(piles)
-    }
-}
+implement_try_from!([] Vec<Score>, [] &[Score], [const N: usize] [Score; N]);
 
 impl fmt::Debug for Piles {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

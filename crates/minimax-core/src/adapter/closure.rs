@@ -33,14 +33,8 @@ pub struct ClosureGame<S, F, K = Unscored, P = fn(S) -> Score, L = NoLayout> {
 
 impl<S, F, K> ClosureGame<S, F, K> {
     fn new(start: S, list_moves: F, get_payoff: fn(S) -> Score) -> Self {
-        Self {
-            start,
-            list_moves,
-            get_payoff,
-            grid: None,
-            allows_cycles: false,
-            scoring: PhantomData,
-        }
+        let (grid, allows_cycles, scoring) = Default::default();
+        Self { start, list_moves, get_payoff, grid, allows_cycles, scoring }
     }
 }
 
@@ -67,12 +61,9 @@ impl<S, F: Fn(S) -> I, I: IntoIterator<Item: Into<ScoredMove<S>>>> ClosureGame<S
 impl<S, F, K, P, L> ClosureGame<S, F, K, P, L> {
     /// Sets the value of each state without moves, for the player whose turn it is. Unless the moves
     /// are scored, it must be 1 for a win, 0 for a draw or −1 for a loss.
-    pub fn with_terminal_payoff<Q: Fn(S) -> Score>(
-        self,
-        get_payoff: Q,
-    ) -> ClosureGame<S, F, K, Q, L> {
+    pub fn with_terminal_payoff<Q: Fn(S) -> Score>(self, payoff: Q) -> ClosureGame<S, F, K, Q, L> {
         let Self { start, list_moves, grid, allows_cycles, scoring, .. } = self;
-        ClosureGame { start, list_moves, get_payoff, grid, allows_cycles, scoring }
+        ClosureGame { start, list_moves, get_payoff: payoff, grid, allows_cycles, scoring }
     }
 
     /// Lets play return to a state. Endless play is a draw, and moves must have no gains.
@@ -143,7 +134,6 @@ where
         self.grid.as_ref()
     }
 
-    #[inline(always)]
     fn bounds(&self) -> Option<RangeInclusive<Score>> {
         K::BOUNDS
     }

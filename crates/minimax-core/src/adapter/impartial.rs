@@ -3,9 +3,10 @@
 use std::{fmt::Debug, hash::Hash, marker::PhantomData, ops::RangeInclusive};
 
 use crate::{
-    ComponentMove, ComponentRules, Engine, Grid, GridState, Layout, Measure, MeasureKind, NoLayout,
-    Score, Solver, Transition, ZeroSumGame, create_grundy_solver, create_table_solver,
-    general_engines, list_table_states, table::numbering,
+    BoxedSolver, ComponentMove, ComponentRules, Engine, EngineInfo, Grid, GridState, Layout,
+    Measure, MeasureKind, NoLayout, Score, Transition, ZeroSumGame, create_grundy_solver,
+    create_table_solver, general_engines, list_table_states,
+    table::numbering::{make_shape, select_states},
 };
 
 /// A game of independent components under normal play. A move turns one component into zero or more.
@@ -125,33 +126,24 @@ where
         engines
     }
 
-    fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_> {
-        match V::KIND {
-            MeasureKind::Margin | MeasureKind::Grundy if self.grid.is_some() => {
-                ComponentGrundy.create_solver(self)
-            }
-            _ => list_grid_states(self, create_table_solver::<Self, V, _>(self, || self.layout())),
+    fn create_table_solver<V: Measure>(&self) -> BoxedSolver<'_, Self> {
+        match self.grid.is_some() && V::KIND != MeasureKind::Outcome {
+            true => ComponentGrundy.create_solver(self),
+            false => self.list_grid_states(create_table_solver::<_, V, _>(self, || self.layout())),
         }
     }
 }
 
-/// `solver`, with a table of the cells of the game's grid if it has one.
-fn list_grid_states<'g, C, F, I, L>(
-    game: &'g ImpartialGame<C, F, I, L>,
-    solver: Box<dyn Solver<ImpartialGame<C, F, I, L>> + 'g>,
-) -> Box<dyn Solver<ImpartialGame<C, F, I, L>> + 'g>
-where
-    L: Layout<C>,
-    C: Clone,
-    ImpartialGame<C, F, I, L>: ZeroSumGame<State = Vec<C>>,
-{
-    let Some(grid) = &game.grid else { return solver };
-    let list_states = || {
-        numbering::select_states(grid, numbering::make_shape(grid), |component| {
-            Some(vec![component.clone()])
-        })
-    };
-    list_table_states(solver, Box::new(move || Box::new(list_states())))
+impl<C: Clone, F, I, L: Layout<C>> ImpartialGame<C, F, I, L> {
+    /// `solver`, with a table of the cells of the grid if there is one.
+    fn list_grid_states<'g>(&'g self, solver: BoxedSolver<'g, Self>) -> BoxedSolver<'g, Self>
+    where
+        Self: ZeroSumGame<State = Vec<C>>,
+    {
+        let Some(grid) = &self.grid else { return solver };
+        let make_sum = |component: &C| Some(vec![component.clone()]);
+        list_table_states(solver, move || select_states(grid, make_shape(grid), make_sum))
+    }
 }
 
 struct ComponentGrundy;
@@ -167,20 +159,17 @@ where
     fn create_solver<'g>(
         &self,
         game: &'g ImpartialGame<C, F, I, L>,
-    ) -> Box<dyn Solver<ImpartialGame<C, F, I, L>> + 'g> {
-        list_grid_states(game, create_grundy_solver(game, game.grid.as_ref()))
+    ) -> BoxedSolver<'g, ImpartialGame<C, F, I, L>> {
+        game.list_grid_states(create_grundy_solver(game, game.grid.as_ref()))
     }
 
-    fn needs_least_memory(&self, _: &ImpartialGame<C, F, I, L>) -> bool {
-        true
+    fn get_info(&self, _: &ImpartialGame<C, F, I, L>) -> EngineInfo {
+        EngineInfo::LEAST_MEMORY
     }
 }
 
 impl<C: Debug, F, I, L> Debug for ImpartialGame<C, F, I, L> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter
-            .debug_struct("ImpartialGame")
-            .field("start", &self.components)
-            .finish_non_exhaustive()
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ImpartialGame").field("start", &self.components).finish_non_exhaustive()
     }
 }

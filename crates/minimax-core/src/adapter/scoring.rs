@@ -30,21 +30,18 @@ impl<S: PartialEq> PartialEq<S> for ScoredMove<S> {
 }
 
 impl<S> From<Transition<S>> for ScoredMove<S> {
-    #[inline(always)]
     fn from(transition: Transition<S>) -> Self {
         Self(transition)
     }
 }
 
 impl<S> From<(S, Score)> for ScoredMove<S> {
-    #[inline(always)]
     fn from((next, gain): (S, Score)) -> Self {
         Self(Transition { next, gain, again: false })
     }
 }
 
 impl<S> From<(S, Score, bool)> for ScoredMove<S> {
-    #[inline(always)]
     fn from((next, gain, again): (S, Score, bool)) -> Self {
         Self(Transition { next, gain, again })
     }
@@ -75,11 +72,9 @@ impl<S: Clone + PartialEq + fmt::Debug> Scoring<S> for Unscored {
     type Move = S;
     const BOUNDS: Option<RangeInclusive<Score>> = Some(-1..=1);
 
-    #[inline(always)]
     fn make_move(transition: Transition<S>) -> S {
         transition.next
     }
-    #[inline(always)]
     fn make_transition(next: S) -> Transition<S> {
         Transition::to(next)
     }
@@ -89,11 +84,9 @@ impl<S: Clone + PartialEq + fmt::Debug> Scoring<S> for Scored {
     type Move = ScoredMove<S>;
     const BOUNDS: Option<RangeInclusive<Score>> = None;
 
-    #[inline(always)]
     fn make_move(transition: Transition<S>) -> ScoredMove<S> {
         ScoredMove(transition)
     }
-    #[inline(always)]
     fn make_transition(mv: ScoredMove<S>) -> Transition<S> {
         mv.0
     }

@@ -16,7 +16,6 @@ impl Bytes {
 impl std::ops::Add for Bytes {
     type Output = Self;
 
-    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }

@@ -1,20 +1,37 @@
 //! The handle through which an engine reports its work.
 
-use std::sync::{Arc, atomic::Ordering::Relaxed};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
-use super::{Budget, Bytes, Progress, Reservation, Stats, limits::Limits, reservation::Account};
+use super::{Budget, Bytes, Progress, Stats};
 use crate::Error;
 
+const POLL_PERIOD: Duration = Duration::from_millis(1);
+const MAX_POLL_INTERVAL: u64 = 1 << 16;
+
+/// The memory that one solve and its queries hold.
+#[derive(Debug, Default)]
+pub(super) struct Account {
+    pub(super) used: AtomicU64,
+    peak: AtomicU64,
+}
+
 /// Holds an engine to its [`Budget`]. Only authors of a [`Solver`](crate::Solver) need it.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Meter {
-    budget: Budget,
+    /// A change may not lower the memory limit.
+    pub(crate) budget: Budget,
     pub(super) account: Arc<Account>,
-    pub(super) tables: Reservation,
+    /// As last declared by `set_table_bytes`.
+    table_bytes: Bytes,
     /// How often a parallel fill has had to start again on one thread.
     pub(crate) stall_count: u32,
-    limits: Limits,
-    stats: Stats,
+    /// When the call began and when it last polled, or `None` if the budget has nothing to poll.
+    instants: Option<(Instant, Instant)>,
+    /// States and moves between two polls. It adapts, as a move may take nanoseconds or seconds.
+    poll_interval: u64,
+    pub(crate) stats: Stats,
     /// The completed and the total steps, as last reported.
     steps: Option<(u64, u64)>,
     /// States and moves until the next poll of the limits.
@@ -22,37 +39,22 @@ pub struct Meter {
 }
 
 impl Meter {
-    /// Starts the timeout of `budget`.
-    ///
-    /// # Errors
-    /// If the budget is already cancelled.
+    /// Starts the timeout of `budget`. It fails if the budget is already cancelled.
     pub fn start(budget: &Budget) -> Result<Self, Error> {
-        let meter = Self {
-            budget: budget.clone(),
-            account: Arc::new(Account { limit: budget.memory.0.into(), ..Account::default() }),
-            tables: Reservation::default(),
-            stall_count: 0,
-            limits: Limits::start(budget),
-            stats: Stats::default(),
-            steps: None,
-            work_until_poll: 1,
-        };
-        meter.check_limits().map(|()| meter)
+        let mut meter = Self { budget: budget.clone(), ..Self::default() };
+        meter.restart().map(|()| meter)
     }
 
     /// Starts a new call, with a new timeout.
     #[inline]
     pub(crate) fn restart(&mut self) -> Result<(), Error> {
-        self.limits = Limits::start(&self.budget);
+        let Budget { time, cancelled, progress, start, .. } = &self.budget;
+        let is_polled = time.is_some() || cancelled.is_some() || progress.is_some();
+        self.instants = is_polled.then(Instant::now).map(|now| (start.unwrap_or(now), now));
+        self.poll_interval = if is_polled { 1 } else { MAX_POLL_INTERVAL };
         self.steps = None;
         self.schedule_poll();
         self.check_limits()
-    }
-
-    /// Replaces the budget, which may not lower the memory limit.
-    pub(crate) fn set_budget(&mut self, budget: &Budget) {
-        self.budget = budget.clone();
-        self.account.limit.store(budget.memory.0, Relaxed);
     }
 
     /// The budget being spent.
@@ -71,9 +73,7 @@ impl Meter {
     }
 
     /// Adds `states` solved and `moves` examined, and polls the limits about once a millisecond.
-    ///
-    /// # Errors
-    /// [`Error::Time`] or [`Error::Cancelled`].
+    /// It fails with [`Error::Time`] or [`Error::Cancelled`].
     #[inline]
     pub fn record_work(&mut self, states: u64, moves: u64) -> Result<(), Error> {
         self.stats.states += states;
@@ -91,7 +91,6 @@ impl Meter {
         Ok(())
     }
 
-    #[inline(always)]
     pub(crate) fn record_depth(&mut self, depth: usize) {
         self.stats.depth = self.stats.depth.max(depth as u64);
     }
@@ -101,47 +100,34 @@ impl Meter {
         (self.stats.states - earlier.states, self.stats.moves - earlier.moves)
     }
 
-    /// Removes `states` from the statistics, because a second pass will count them.
-    pub(crate) fn retract_states(&mut self, states: u64) {
-        self.stats.states -= states;
-    }
-
-    pub(crate) fn record_retained_layers(&mut self, retained_layers: Option<(u64, u64)>) {
-        self.stats.retained_layers = retained_layers;
-    }
-
     /// A meter for a worker thread, with the same deadline. Only the first reports progress.
     pub(crate) fn fork_meter(&self, worker_index: usize) -> Self {
         let progress = self.budget.progress.clone().filter(|_| worker_index == 0);
-        Self {
-            budget: Budget { progress, ..self.budget.clone() },
-            account: self.account.clone(),
-            tables: Reservation::default(),
-            limits: self.limits.clone(),
-            ..*self
-        }
+        let budget = Budget { progress, ..self.budget.clone() };
+        Self { budget, account: self.account.clone(), table_bytes: Bytes(0), ..*self }
     }
 
     /// Reports to the progress hook that `completed` of `total` steps are done.
-    #[inline]
     pub fn report_progress(&mut self, completed: u64, total: u64) {
         self.steps = Some((completed, total));
     }
 
     /// Checks the timeout and the cancellation test. Any thread may call it.
-    ///
-    /// # Errors
-    /// [`Error::Time`] or [`Error::Cancelled`].
+    /// It fails with [`Error::Time`] or [`Error::Cancelled`].
     #[inline]
     pub fn check_limits(&self) -> Result<(), Error> {
-        self.limits.check_expiry(&self.budget)
+        match (self.budget.time, self.instants) {
+            (Some(limit), Some((start, _))) if start.elapsed() >= limit => Err(Error::Time(limit)),
+            _ if self.budget.cancelled.as_ref().is_some_and(|test| test()) => Err(Error::Cancelled),
+            _ => Ok(()),
+        }
     }
 
     /// The interval adapts to the clock, but the move limit must be noticed at the same move each time.
     #[inline]
     fn schedule_poll(&mut self) {
         let remaining_moves = self.budget.max_move_count.saturating_sub(self.stats.moves);
-        self.work_until_poll = self.limits.poll_interval.min(remaining_moves.saturating_add(1));
+        self.work_until_poll = self.poll_interval.min(remaining_moves.saturating_add(1));
     }
 
     #[cold]
@@ -149,12 +135,71 @@ impl Meter {
         if self.stats.moves > self.budget.max_move_count {
             return Err(Error::Cancelled);
         }
-        self.limits.record_poll();
+        if let Some((_, last_poll)) = &mut self.instants {
+            let is_early = std::mem::replace(last_poll, Instant::now()).elapsed() < POLL_PERIOD;
+            let interval = if is_early { self.poll_interval * 2 } else { self.poll_interval / 2 };
+            self.poll_interval = interval.clamp(1, MAX_POLL_INTERVAL);
+        }
         self.schedule_poll();
         if let Some(hook) = &self.budget.progress {
             hook(self.progress());
         }
         self.check_limits()
+    }
+
+    /// Declares the total size of the solver's tables, before they are allocated. It fails with
+    /// [`Error::Memory`] if `bytes` exceeds [`get_available_bytes`](Self::get_available_bytes).
+    pub fn set_table_bytes(&mut self, bytes: Bytes) -> Result<(), Error> {
+        self.resize_share(self.table_bytes, bytes).map(|()| self.table_bytes = bytes)
+    }
+
+    /// The most that [`set_table_bytes`](Self::set_table_bytes) accepts now.
+    pub fn get_available_bytes(&self) -> Bytes {
+        self.free_bytes() + self.table_bytes
+    }
+
+    /// Allocates `length` copies of `value`, whose memory is already declared. It fails if the system
+    /// refuses them, or the timeout or a cancellation interrupts it.
+    pub fn allocate_table<T: Clone>(&self, length: usize, value: T) -> Result<Vec<T>, Error> {
+        let chunk_length = (4 << 20) / size_of::<T>().max(1) + 1;
+        let mut table = Vec::new();
+        let make_error = |_| self.make_allocation_error(Bytes::of::<T>(length));
+        table.try_reserve_exact(length).map_err(make_error)?;
+        while length - table.len() > chunk_length {
+            table.resize(table.len() + chunk_length, value.clone());
+            self.check_limits()?;
+        }
+        table.resize(length, value);
+        Ok(table)
+    }
+
+    /// Changes a share of the memory from `old` to `new` bytes, if that fits.
+    pub(super) fn resize_share(&self, old: Bytes, new: Bytes) -> Result<(), Error> {
+        if new > old {
+            self.check_memory(Bytes(new.0 - old.0))?;
+        }
+        let change = new.0.wrapping_sub(old.0);
+        let used = self.account.used.fetch_add(change, Relaxed).wrapping_add(change);
+        self.account.peak.fetch_max(used, Relaxed);
+        Ok(())
+    }
+
+    /// The part of the budget that no share holds.
+    #[inline]
+    pub(crate) fn free_bytes(&self) -> Bytes {
+        Bytes(self.budget.memory.0.saturating_sub(self.account.used.load(Relaxed)))
+    }
+
+    /// Checks that `bytes` more would fit, without reserving them.
+    pub(crate) fn check_memory(&self, bytes: Bytes) -> Result<(), Error> {
+        let (needed, limit) = (Bytes(self.account.used.load(Relaxed)) + bytes, self.budget.memory);
+        if needed > limit { Err(Error::Memory { needed, limit }) } else { Ok(()) }
+    }
+
+    /// The error for an allocation of `bytes` that the budget allows but the system refuses.
+    pub(crate) fn make_allocation_error(&self, bytes: Bytes) -> Error {
+        let limit = Bytes(self.account.used.load(Relaxed));
+        Error::Memory { needed: limit + bytes, limit }
     }
 }
 
@@ -169,7 +214,6 @@ pub(crate) struct PendingWork {
 }
 
 impl PendingWork {
-    #[inline(always)]
     pub(crate) fn new(meter: &Meter) -> Self {
         Self { states: 0, work: 0, limit: meter.work_until_poll }
     }

@@ -1,26 +1,17 @@
 //! Resource limits, and the accounting that enforces them.
 
 mod bytes;
-mod limits;
+
 mod meter;
 mod owned;
 mod reservation;
-mod statistics;
 
-use std::{
-    fmt,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
+use std::{fmt, sync::Arc};
 
 use rayon::ThreadPool;
 
-pub use self::{
-    bytes::Bytes,
-    meter::Meter,
-    reservation::Reservation,
-    statistics::{Progress, Stats},
-};
+pub use self::{bytes::Bytes, meter::Meter, reservation::Reservation};
 pub(crate) use self::{meter::PendingWork, owned::estimate_owned_bytes};
 
 /// Limits on an engine, and a hook for its progress. The default is 4 GiB and no time limit.
@@ -48,17 +39,9 @@ pub struct Budget {
 
 impl Default for Budget {
     fn default() -> Self {
-        let memory = Bytes(4 << 30);
-        Self {
-            memory,
-            time: None,
-            start: None,
-            max_move_count: u64::MAX,
-            cancelled: None,
-            progress: None,
-            keep_table: false,
-            thread_pool: None,
-        }
+        let (time, start, cancelled, progress, keep_table, thread_pool) = Default::default();
+        let (memory, max_move_count) = (Bytes(4 << 30), u64::MAX);
+        Self { memory, time, start, max_move_count, cancelled, progress, keep_table, thread_pool }
     }
 }
 
@@ -131,9 +114,30 @@ impl Budget {
 
 impl fmt::Debug for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Budget")
-            .field("memory", &self.memory)
-            .field("time", &self.time)
-            .finish_non_exhaustive()
+        write!(f, "Budget {{ memory: {:?}, time: {:?}, .. }}", self.memory, self.time)
     }
+}
+
+/// The work behind a solution, queries included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// States solved.
+    pub states: u64,
+    /// Moves examined.
+    pub moves: u64,
+    /// The peak memory.
+    pub bytes: Bytes,
+    /// The greatest depth of the search stack, in states. It is 0 for an engine without a stack.
+    pub depth: u64,
+    /// How many layers the table held at once, and how many there are, if it dropped some.
+    pub retained_layers: Option<(u64, u64)>,
+}
+
+/// How far a solve has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Progress {
+    /// The work so far.
+    pub stats: Stats,
+    /// The completed fraction, from 0 to 1, if the engine knows it.
+    pub fraction: Option<f64>,
 }

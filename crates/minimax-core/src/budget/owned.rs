@@ -33,7 +33,6 @@ struct ByteCounter {
 }
 
 impl ByteCounter {
-    #[inline]
     fn count_collections(&self) -> u64 {
         let is_length = self.collection_end.is_some_and(|end| end <= self.data_bytes);
         self.collection_count + u64::from(is_length)
@@ -41,12 +40,10 @@ impl ByteCounter {
 }
 
 impl Hasher for ByteCounter {
-    #[inline]
     fn write(&mut self, bytes: &[u8]) {
         self.data_bytes += bytes.len() as u64;
     }
 
-    #[inline]
     fn write_usize(&mut self, value: usize) {
         self.collection_count = self.count_collections();
         self.data_bytes += size_of::<usize>() as u64;
@@ -54,12 +51,10 @@ impl Hasher for ByteCounter {
     }
 
     /// An enum hashes its discriminant as an `isize`, but stores a small one in a byte.
-    #[inline]
     fn write_isize(&mut self, value: isize) {
         self.data_bytes += if u8::try_from(value).is_ok() { 1 } else { size_of::<isize>() as u64 };
     }
 
-    #[inline]
     fn finish(&self) -> u64 {
         let nested_count = self.count_collections().saturating_sub(1);
         let nested_bytes = nested_count * (ALLOCATION_OVERHEAD + size_of::<Vec<u8>>() as u64);

@@ -1,6 +1,6 @@
 //! Why the engines differ, computed from their figures.
 
-use super::Comparison;
+use super::{Comparison, Run};
 use crate::EngineKind;
 
 impl Comparison {
@@ -8,34 +8,27 @@ impl Comparison {
     /// engine's to the runner-up's.
     pub fn explain_differences(&self) -> Vec<String> {
         let find_run = |kind| self.iter_finished().find(|(run, _)| run.kind == kind);
-        let tabulated = find_run(EngineKind::Tabulated);
+        let (memoized, tabulated) =
+            (find_run(EngineKind::Memoized), find_run(EngineKind::Tabulated));
         let mut sentences = Vec::new();
-        if let Some(((_, memoized), (run, tabulated))) =
-            find_run(EngineKind::Memoized).zip(tabulated)
-        {
+        if let Some(((_, memoized), (Run { engine, .. }, tabulated))) = memoized.zip(tabulated) {
             let share = format_share(memoized.stats.states, tabulated.stats.states);
             let depth = group_digits(memoized.stats.depth);
             sentences.push(format!(
-                "Memoized solved {share} the states that {} did, at depths to {depth}.",
-                run.engine
+                "Memoized solved {share} the states that {engine} did, at depths to {depth}."
             ));
         }
         if let Some((kept, all)) = tabulated.and_then(|(_, timing)| timing.stats.retained_layers) {
-            sentences.push(format!(
-                "Tabulated kept {} of {} layers.",
-                group_digits(kept),
-                group_digits(all)
-            ));
+            let [kept, all] = [kept, all].map(group_digits);
+            sentences.push(format!("Tabulated kept {kept} of {all} layers."));
         }
         let mut ranking: Vec<_> = self.iter_finished().collect();
         ranking.sort_by_key(|(_, timing)| timing.time);
         if let [(first, fastest), (second, runner_up), ..] = ranking[..] {
             let share = format_share(fastest.stats.moves, runner_up.stats.moves);
+            let (first, second, ratio) = (first.engine, second.engine, self.ratio(runner_up));
             sentences.push(format!(
-                "Fastest: {}, {:.1}× {}; it examined {share} the moves.",
-                first.engine,
-                self.ratio(runner_up),
-                second.engine
+                "Fastest: {first}, {ratio:.1}× {second}; it examined {share} the moves."
             ));
         }
         sentences

@@ -43,9 +43,7 @@ pub struct Run {
 impl Run {
     /// Whether the engine ended with an error, other than a limit or not applying to the game.
     pub fn has_failed(&self) -> bool {
-        self.result
-            .as_ref()
-            .is_err_and(|error| !error.is_limit() && !matches!(error, Error::Unfit(_)))
+        matches!(&self.result, Err(error) if !error.is_limit() && !matches!(error, Error::Unfit(_)))
     }
 }
 
@@ -78,28 +76,21 @@ pub fn compare_engines<G: ZeroSumGame>(
 ) -> Comparison {
     let start_time = Instant::now();
     let run_engine = |(index, engine): (usize, &dyn Engine<G>)| {
-        let share = SHARED_TIME.saturating_sub(start_time.elapsed())
-            / if index + 1 < engines.len() { 2 } else { 1 };
-        let timeout = budget
-            .time_limit()
-            .unwrap_or(Duration::from_millis(10 * (share.as_millis() as u64 / 10).max(5)));
-        let (mut name, mut progress) =
-            (engine.name(), Progress { stats: Stats::default(), fraction: None });
+        let divisor = if index + 1 < engines.len() { 2 } else { 1 };
+        let share = SHARED_TIME.saturating_sub(start_time.elapsed()) / divisor;
+        let share = Duration::from_millis(10 * (share.as_millis() as u64 / 10).max(5));
+        let timeout = budget.time_limit().unwrap_or(share);
+        let (mut name, mut progress) = (engine.name(), Progress::default());
         let result = time_solves(&budget.clone().time(timeout), &mut |budget| {
             let (mut solver, mut meter) = (engine.create_solver(game), Meter::start(budget)?);
             let result = solver.compute_value(start, &mut meter);
             (name, progress) = (solver.get_name().unwrap_or(name), meter.progress());
-            match result {
-                Err(Error::Cycle { .. }) if game.allows_cycles() => {
-                    Err(Error::Unfit("it needs a game without cycles".into()))
-                }
-                result => Ok((
-                    solver.measure().convert_value(result?, MeasureKind::Margin),
-                    progress.stats,
-                )),
+            if matches!(result, Err(Error::Cycle { .. })) && game.allows_cycles() {
+                return Err(Error::Unfit("it needs a game without cycles".into()));
             }
+            Ok((solver.measure().convert_value(result?, MeasureKind::Margin), progress.stats))
         });
-        Run { engine: name, kind: engine.kind(), progress, result }
+        Run { engine: name, kind: engine.get_info(game).kind, progress, result }
     };
     Comparison {
         runs: engines.iter().map(Box::as_ref).enumerate().map(run_engine).collect(),

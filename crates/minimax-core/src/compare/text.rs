@@ -38,9 +38,7 @@ impl Comparison {
             (finished, _) => format!("The {finished} engines that finished agree."),
         }
     }
-}
 
-impl Comparison {
     /// The table: its headings, and then for each engine its name with either its figures or one cell
     /// that says why it has none.
     pub fn list_rows(&self) -> Vec<Vec<String>> {
@@ -51,9 +49,8 @@ impl Comparison {
                 Err(error) if error.is_limit() && progress.stats.moves > 0 => {
                     let [states, moves] =
                         [progress.stats.states, progress.stats.moves].map(group_digits);
-                    let share = progress.fraction.map_or(String::new(), |part| {
-                        format!(" ({:.0}% of its table)", 100.0 * part)
-                    });
+                    let format_share = |part| format!(" ({:.0}% of its table)", 100.0 * part);
+                    let share = progress.fraction.map_or(String::new(), format_share);
                     vec![format!(
                         "stopped: {error}, after {states} states and {moves} moves{share}"
                     )]

@@ -12,7 +12,8 @@ use std::cmp::{Ordering, Reverse};
 
 use super::depth_first::{Search, Step, run_search};
 use crate::{
-    Engine, EngineKind, Error, Meter, Score, Solver, Transition, ZeroSumGame,
+    BoxedSolver, Engine, EngineInfo, EngineKind, Error, Meter, Score, Solver, Transition,
+    ZeroSumGame,
     error::Fault,
     table::HashedTable,
     value::{Bounds, Fold},
@@ -34,22 +35,14 @@ impl<G: ZeroSumGame> Engine<G> for AlphaBeta {
         "alpha-beta"
     }
 
-    fn kind(&self) -> EngineKind {
-        EngineKind::AlphaBeta
-    }
-
-    fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
+    fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
         let (values, intervals) = Default::default();
-        Box::new(AlphaBetaSolver {
-            game,
-            bounds: Bounds::new::<Score>(game.bounds()),
-            values,
-            intervals,
-        })
+        let bounds = Bounds::new::<Score>(game.bounds());
+        Box::new(AlphaBetaSolver { game, bounds, values, intervals })
     }
 
-    fn needs_least_memory(&self, _: &G) -> bool {
-        true
+    fn get_info(&self, _: &G) -> EngineInfo {
+        EngineInfo::new(EngineKind::AlphaBeta, true)
     }
 }
 
@@ -103,21 +96,17 @@ impl Window {
 
 impl<G: ZeroSumGame> Solver<G> for AlphaBetaSolver<'_, G> {
     fn compute_value(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error> {
-        if let Some(value) = self.values.get_entry(state).copied() {
-            return Ok(value);
+        if self.values.get_entry(state).is_none() {
+            run_search(self.game, self, state, meter)?;
         }
-        run_search(self.game, self, state, meter)?;
-        self.values
-            .get_entry(state)
-            .copied()
-            .ok_or_else(|| Fault::Nondeterministic.make_state_error(state))
+        let value = self.values.get_entry(state).copied();
+        value.ok_or_else(|| Fault::Nondeterministic.make_state_error(state))
     }
 }
 
 impl<G: ZeroSumGame> Search<G> for AlphaBetaSolver<'_, G> {
     type Accumulator = Window;
 
-    #[inline(always)]
     fn make_accumulator() -> Window {
         Window::FULL
     }
@@ -150,11 +139,8 @@ impl<G: ZeroSumGame> Search<G> for AlphaBetaSolver<'_, G> {
         let value = Score::compute_move_value(edge.gain, edge.again, successor_value)
             .map_err(|fault| fault.make_move_error(state, edge.next.clone()))?;
         window.best = window.best.max(value);
-        Ok(if value > window.high || self.bounds.is_cutoff(value) {
-            Step::Cutoff
-        } else {
-            Step::Added
-        })
+        let is_cutoff = value > window.high || self.bounds.is_cutoff(value);
+        Ok(if is_cutoff { Step::Cutoff } else { Step::Added })
     }
 
     fn is_ordered(&self) -> bool {
@@ -173,18 +159,17 @@ impl<G: ZeroSumGame> Search<G> for AlphaBetaSolver<'_, G> {
     fn store_state(
         &mut self,
         state: &G::State,
-        window: &Window,
-        has_moves: bool,
+        window: Option<&Window>,
         meter: &mut Meter,
     ) -> Result<Score, Error> {
-        let value = Bounds::WIDEST.finish_state::<Score>(has_moves.then_some(&window.best), || {
-            self.game.terminal_payoff(state)
-        });
+        let get_payoff = || self.game.terminal_payoff(state);
+        let value =
+            Bounds::WIDEST.finish_state::<Score>(window.map(|window| &window.best), get_payoff);
         let value = value.map_err(|fault| fault.make_state_error(state))?;
-        let (lower, upper) = match value {
+        let (lower, upper) = match window {
             // Equal bounds would pass for an exact value, and hide a later move that overflows.
-            _ if has_moves && value > window.high => (value.min(Score::MAX - 1), Score::MAX),
-            _ if has_moves && value < window.low => (Score::MIN, value),
+            Some(window) if value > window.high => (value.min(Score::MAX - 1), Score::MAX),
+            Some(window) if value < window.low => (Score::MIN, value),
             _ => (value, value),
         };
         // The same holds at the lowest score.

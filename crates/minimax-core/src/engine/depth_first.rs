@@ -39,25 +39,21 @@ pub(super) trait Search<G: Graph> {
     ) -> Result<Step<Self::Accumulator>, Box<Error>>;
 
     /// The memory that `accumulator` owns.
-    #[inline(always)]
     fn count_accumulator_bytes(_accumulator: &Self::Accumulator) -> Bytes {
         Bytes(0)
     }
 
     /// The move loop is compiled once for each answer.
-    #[inline(always)]
     fn has_dense_table(&self) -> bool {
         false
     }
 
     /// Whether a move may be added only after all earlier ones.
-    #[inline(always)]
     fn is_in_order(&self) -> bool {
         false
     }
 
     /// Fails if a search from the unsolved `successor` is known to fail.
-    #[inline(always)]
     fn check_successor(&self, _successor: &G::State) -> Result<(), Error> {
         Ok(())
     }
@@ -66,7 +62,6 @@ pub(super) trait Search<G: Graph> {
     fn record_failure(&mut self, _state: &G::State) {}
 
     /// Whether to call [`order_edges`](Self::order_edges).
-    #[inline(always)]
     fn is_ordered(&self) -> bool {
         false
     }
@@ -74,12 +69,11 @@ pub(super) trait Search<G: Graph> {
     /// Reorders `edges`, which are searched from the last to the first.
     fn order_edges(&self, _edges: &mut [G::Edge]) {}
 
-    /// Stores a finished state, and returns its value.
+    /// Stores a finished state, and returns its value. `accumulator` is `None` if it has no move.
     fn store_state(
         &mut self,
         state: &G::State,
-        accumulator: &Self::Accumulator,
-        has_moves: bool,
+        accumulator: Option<&Self::Accumulator>,
         meter: &mut Meter,
     ) -> Result<Score, Error>;
 }
@@ -126,13 +120,8 @@ pub(super) fn run_search<G: Graph, S: Search<G>>(
     root: &G::State,
     meter: &mut Meter,
 ) -> Result<(), Error> {
-    let mut stack = Stack {
-        ancestors: Vec::new(),
-        edges: Vec::new(),
-        batch: Vec::new(),
-        checkpoints: [0; _],
-        memory: Reservation::default(),
-    };
+    let (ancestors, edges, batch, memory) = Default::default();
+    let mut stack = Stack { ancestors, edges, batch, checkpoints: [0; _], memory };
     let mut path_prefix = follow_first_moves(graph, search, root, meter)?;
     while let Some(state) = path_prefix.pop_state() {
         if let Err(error) = solve_state(graph, search, &path_prefix, &state, &mut stack, meter) {
@@ -203,31 +192,25 @@ fn solve_state<G: Graph, S: Search<G>>(
         let state = path_edges.last().map_or(root, G::get_successor);
         if let Some(edge) = queued_edges.last_mut() {
             match search.add_edge(state, &mut frame.accumulator, edge, solved_value.take())? {
-                Step::Added => pop_edges::<G, _>(edges, &mut frame, 1, memory),
+                Step::Added => pop_edges::<G>(edges, 1, &mut frame.queued_count, memory),
                 Step::Cutoff => {
-                    let queued_count = frame.queued_count;
-                    pop_edges::<G, _>(edges, &mut frame, queued_count, memory);
+                    pop_edges::<G>(edges, frame.queued_count, &mut frame.queued_count, memory);
                     frame.needs_scan = false;
                 }
                 Step::Unsolved(accumulator) => {
                     search.check_successor(G::get_successor(edge))?;
                     memory.add_bytes(S::count_accumulator_bytes(&frame.accumulator), meter)?;
-                    memory.push_item(
-                        ancestors,
-                        replace(&mut frame, Frame::new(accumulator)),
-                        meter,
-                    )?;
+                    let parent = replace(&mut frame, Frame::new(accumulator));
+                    memory.push_item(ancestors, parent, meter)?;
                     let (depth, top) = (ancestors.len(), edges.len() - 1);
                     meter.record_depth(path_prefix.len() + depth + 1);
                     let checkpoint = &mut checkpoints[depth.ilog2() as usize];
+                    let get_state = |index: usize| G::get_successor(&edges[index]);
                     if depth.is_power_of_two() {
                         *checkpoint = top;
-                    } else if G::get_successor(&edges[*checkpoint]) == G::get_successor(&edges[top])
-                    {
-                        return Err(make_cycle_error(
-                            graph,
-                            &list_path::<G, _>(path_prefix, root, ancestors, edges),
-                        ));
+                    } else if get_state(*checkpoint) == get_state(top) {
+                        let path = list_path::<G, _>(path_prefix, root, ancestors, edges);
+                        return Err(make_cycle_error(graph, &path));
                     }
                 }
             }
@@ -259,12 +242,8 @@ fn solve_state<G: Graph, S: Search<G>>(
             }
             meter.record_work(0, (frame.scanned_count - old_count) as u64)?;
         } else {
-            solved_value = Some(search.store_state(
-                state,
-                &frame.accumulator,
-                frame.scanned_count > 0,
-                meter,
-            )?);
+            let accumulator = (frame.scanned_count > 0).then_some(&frame.accumulator);
+            solved_value = Some(search.store_state(state, accumulator, meter)?);
             meter.record_work(1, 0)?;
             let Some(parent) = ancestors.pop() else { return Ok(()) };
             memory.release_bytes(S::count_accumulator_bytes(&parent.accumulator));
@@ -335,18 +314,16 @@ fn scan_edges<G: Graph, S: Search<G>, const IS_DENSE: bool>(
 }
 
 #[inline(always)]
-fn pop_edges<G: Graph, A>(
+fn pop_edges<G: Graph>(
     edges: &mut Vec<G::Edge>,
-    frame: &mut Frame<A>,
-    edge_count: u32,
+    count: u32,
+    queued: &mut u32,
     memory: &mut Reservation,
 ) {
-    let length = edges.len() - edge_count as usize;
-    for edge in &edges[length..] {
-        memory.release_bytes(G::estimate_edge_bytes(edge));
-    }
+    let length = edges.len() - count as usize;
+    edges[length..].iter().for_each(|edge| memory.release_bytes(G::estimate_edge_bytes(edge)));
     edges.truncate(length);
-    frame.queued_count -= edge_count;
+    *queued -= count;
 }
 
 /// The states from the first of `path_prefix` to the one being searched.

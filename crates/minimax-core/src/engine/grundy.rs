@@ -4,16 +4,16 @@
 //! mex of its options' values. A depth-first search memoizes one value for each component, so the time
 //! is linear in the options of the reachable components.
 
-use std::{fmt::Debug, marker::PhantomData};
+use std::fmt::Debug;
 
 use super::{
     depth_first::{Search, Step, run_search},
     graph::Graph,
-    tabulated::{dense::drive_table, driver::Driver, fill::MoveFiller},
+    tabulated::{dense::drive_table, driver::Driver, fill::create_move_filler},
 };
 use crate::{
-    Bytes, ComponentMove, ComponentRules, Error, GridRules, Grundy, Layout, MeasureKind, Meter,
-    Mex, Score, Solver, TableReader, budget::estimate_owned_bytes, find_winning_moves,
+    BoxedIterator, BoxedSolver, Bytes, ComponentRules, Error, GridRules, Grundy, Layout,
+    MeasureKind, Meter, Mex, Score, Solver, TableReader, budget::estimate_owned_bytes,
     table::Table, value::Fold,
 };
 
@@ -22,7 +22,7 @@ use crate::{
 pub fn create_grundy_solver<'g, G: ComponentRules>(
     game: &'g G,
     grid: Option<impl Layout<G::Component> + 'g>,
-) -> Box<dyn Solver<G> + 'g> {
+) -> BoxedSolver<'g, G> {
     Box::new(GrundySolver { game, table: Table::new(grid), driver: None, is_allocated: false })
 }
 
@@ -31,14 +31,9 @@ pub fn create_filling_grundy_solver<'g, G: ComponentRules>(
     game: &'g G,
     grid: impl Layout<G::Component> + 'g,
     rules: impl GridRules + 'g,
-) -> Box<dyn Solver<G> + 'g> {
-    let driver = Driver::new(Box::new(MoveFiller::<_, Grundy>(rules, PhantomData)), None);
-    Box::new(GrundySolver {
-        game,
-        table: Table::new(Some(grid)),
-        driver: Some(driver),
-        is_allocated: false,
-    })
+) -> BoxedSolver<'g, G> {
+    let driver = Some(Driver::new(create_move_filler::<Grundy>(rules), None));
+    Box::new(GrundySolver { game, table: Table::new(Some(grid)), driver, is_allocated: false })
 }
 
 struct GrundySolver<'g, G: ComponentRules, L> {
@@ -51,22 +46,13 @@ struct GrundySolver<'g, G: ComponentRules, L> {
 impl<G: ComponentRules, L: Layout<G::Component>> GrundySolver<'_, G, L> {
     #[inline(always)]
     fn find_value(&self, component: &G::Component) -> Option<Score> {
-        match self
-            .table
-            .dense
-            .as_ref()
-            .and_then(|dense| Some((dense, dense.find_position(component)?)))
-        {
-            Some((dense, position)) => dense.cells.get_value(position),
-            None => self.table.hashed.get_entry(component).copied(),
+        match (&self.table.dense, self.table.find_position(component)) {
+            (Some(dense), Some(position)) => dense.cells.get_value(position),
+            _ => self.table.hashed.get_entry(component).copied(),
         }
     }
 
-    fn solve_component(
-        &mut self,
-        component: &G::Component,
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
+    fn solve_part(&mut self, component: &G::Component, meter: &mut Meter) -> Result<(), Error> {
         if !std::mem::replace(&mut self.is_allocated, true) {
             // The cells must be able to widen to 4 bytes without discarding their values.
             let fits = self.table.dense.as_ref().is_some_and(|dense| {
@@ -97,17 +83,13 @@ impl<G: ComponentRules, L: Layout<G::Component>> GrundySolver<'_, G, L> {
 }
 
 impl<G: ComponentRules, L: Layout<G::Component>> Solver<G> for GrundySolver<'_, G, L> {
-    fn compute_value(
-        &mut self,
-        components: &Vec<G::Component>,
-        meter: &mut Meter,
-    ) -> Result<Score, Error> {
+    fn compute_value(&mut self, sum: &G::State, meter: &mut Meter) -> Result<Score, Error> {
         loop {
-            meter.record_overhead(components.len() as u64)?;
-            if let Some(value) = self.sum_values(components) {
+            meter.record_overhead(sum.len() as u64)?;
+            if let Some(value) = self.sum_values(sum) {
                 return Ok(value);
             }
-            components.iter().try_for_each(|component| self.solve_component(component, meter))?;
+            sum.iter().try_for_each(|component| self.solve_part(component, meter))?;
         }
     }
 
@@ -115,27 +97,18 @@ impl<G: ComponentRules, L: Layout<G::Component>> Solver<G> for GrundySolver<'_, 
         MeasureKind::Grundy
     }
 
-    fn list_best_moves<'s>(
-        &'s self,
-        components: &'s Vec<G::Component>,
-    ) -> Option<Box<dyn Iterator<Item = ComponentMove<G::Component>> + 's>> {
-        let sum_value = self.sum_values(components)?;
+    fn list_best_moves<'s>(&'s self, sum: &'s G::State) -> Option<BoxedIterator<'s, G::Move>> {
+        let sum_value = self.sum_values(sum)?;
         if sum_value == 0 {
             // In a lost state all moves tie.
-            return Some(Box::new(self.game.moves(components)));
+            return Some(Box::new(self.game.moves(sum)));
         }
-        let values = components
-            .chunk_by(PartialEq::eq)
-            .filter_map(|equal| Some((&equal[0], self.find_value(&equal[0])? as u64)));
-        Some(Box::new(find_winning_moves(
-            sum_value as u64,
-            values,
-            move |component, target_value| {
-                self.game
-                    .list_component_moves(component)
-                    .filter(move |mv| self.sum_values(&mv.parts) == Some(target_value as Score))
-            },
-        )))
+        let components = sum.chunk_by(PartialEq::eq).map(|equal| &equal[0]);
+        Some(Box::new(components.flat_map(move |component| {
+            let target_value = self.find_value(component).map(|value| value ^ sum_value);
+            let moves = self.game.list_component_moves(component);
+            moves.filter(move |mv| self.sum_values(&mv.parts) == target_value)
+        })))
     }
 
     fn table(&self) -> Option<&dyn TableReader<G::State>> {
@@ -143,15 +116,13 @@ impl<G: ComponentRules, L: Layout<G::Component>> Solver<G> for GrundySolver<'_, 
     }
 }
 
-impl<G: ComponentRules, L: Layout<G::Component>> TableReader<Vec<G::Component>>
-    for GrundySolver<'_, G, L>
-{
+impl<G: ComponentRules, L: Layout<G::Component>> TableReader<G::State> for GrundySolver<'_, G, L> {
     fn get_value(&self, components: &Vec<G::Component>) -> Option<Score> {
         self.sum_values(components)
     }
 
     /// It never completes a table of its own: a game lists the sums that it wants.
-    fn iter_values(&self) -> Box<dyn Iterator<Item = (Vec<G::Component>, Score)> + '_> {
+    fn iter_values(&self) -> BoxedIterator<'_, (Vec<G::Component>, Score)> {
         Box::new(std::iter::empty())
     }
 }
@@ -191,7 +162,6 @@ impl<G: ComponentRules> Graph for Components<'_, G> {
         edge.part.as_ref().expect("an unsolved option has a part to add")
     }
 
-    #[inline(always)]
     fn estimate_edge_bytes(edge: &Self::Edge) -> Bytes {
         edge.owned_bytes
     }
@@ -206,7 +176,6 @@ impl<'g, G: ComponentRules, L: Layout<G::Component>> Search<Components<'g, G>>
 {
     type Accumulator = Mex;
 
-    #[inline(always)]
     fn make_accumulator() -> Mex {
         Mex::default()
     }
@@ -238,11 +207,10 @@ impl<'g, G: ComponentRules, L: Layout<G::Component>> Search<Components<'g, G>>
     fn store_state(
         &mut self,
         component: &G::Component,
-        mex: &Mex,
-        _: bool,
+        mex: Option<&Mex>,
         meter: &mut Meter,
     ) -> Result<Score, Error> {
-        let value = Grundy::get_value(mex);
+        let value = mex.map_or(0, Grundy::get_value);
         self.table.set_value(component, value, meter).map(|()| value)
     }
 }

@@ -1,23 +1,22 @@
 //! A table of given states.
 
 use crate::{
-    Error, MeasureKind, Meter, Score, Solver, TableReader, ZeroSumGame, error::name_cell_in_panic,
+    BoxedIterator, BoxedSolver, Error, MeasureKind, Meter, Score, Solver, TableReader, ZeroSumGame,
+    error::name_cell_in_panic,
 };
-
-type ListStates<'g, S> = Box<dyn Fn() -> Box<dyn Iterator<Item = S> + 'g> + Send + 'g>;
 
 /// `solver` with a table of the states that `list_states` gives. It is an error if one of them has no
 /// value. The [`table`](Solver::table) of `solver` must give every value that it has computed.
-pub fn list_table_states<'g, G: ZeroSumGame + 'g>(
-    solver: Box<dyn Solver<G> + 'g>,
-    list_states: ListStates<'g, G::State>,
-) -> Box<dyn Solver<G> + 'g> {
-    Box::new(ListedSolver { solver, list_states })
+pub fn list_table_states<'g, G: ZeroSumGame + 'g, I: Iterator<Item = G::State> + 'g>(
+    solver: BoxedSolver<'g, G>,
+    list_states: impl Fn() -> I + Send + 'g,
+) -> BoxedSolver<'g, G> {
+    Box::new(ListedSolver { solver, list_states: Box::new(move || Box::new(list_states())) })
 }
 
 struct ListedSolver<'g, G: ZeroSumGame> {
-    solver: Box<dyn Solver<G> + 'g>,
-    list_states: ListStates<'g, G::State>,
+    solver: BoxedSolver<'g, G>,
+    list_states: Box<dyn Fn() -> BoxedIterator<'g, G::State> + Send + 'g>,
 }
 
 impl<G: ZeroSumGame> Solver<G> for ListedSolver<'_, G> {
@@ -33,10 +32,7 @@ impl<G: ZeroSumGame> Solver<G> for ListedSolver<'_, G> {
         self.solver.get_name()
     }
 
-    fn list_best_moves<'s>(
-        &'s self,
-        state: &'s G::State,
-    ) -> Option<Box<dyn Iterator<Item = G::Move> + 's>> {
+    fn list_best_moves<'s>(&'s self, state: &'s G::State) -> Option<BoxedIterator<'s, G::Move>> {
         self.solver.list_best_moves(state)
     }
 
@@ -47,10 +43,8 @@ impl<G: ZeroSumGame> Solver<G> for ListedSolver<'_, G> {
             for state in (self.list_states)() {
                 meter.record_overhead(1)?;
                 if self.get_value(&state).is_none() {
-                    name_cell_in_panic(
-                        || format!("{state:?}"),
-                        || self.solver.compute_value(&state, meter),
-                    )?;
+                    let solve = || self.solver.compute_value(&state, meter);
+                    name_cell_in_panic(|| format!("{state:?}"), solve)?;
                     if self.get_value(&state).is_none() {
                         return Ok(false);
                     }
@@ -71,10 +65,8 @@ impl<G: ZeroSumGame> TableReader<G::State> for ListedSolver<'_, G> {
         self.solver.table()?.get_value(state)
     }
 
-    fn iter_values(&self) -> Box<dyn Iterator<Item = (G::State, Score)> + '_> {
-        Box::new(
-            (self.list_states)()
-                .filter_map(|state| self.get_value(&state).map(|value| (state, value))),
-        )
+    fn iter_values(&self) -> BoxedIterator<'_, (G::State, Score)> {
+        let add_value = |state| self.get_value(&state).map(|value| (state, value));
+        Box::new((self.list_states)().filter_map(add_value))
     }
 }

@@ -8,11 +8,11 @@ use std::marker::PhantomData;
 
 use super::{
     depth_first::{Search, Step, run_search},
-    fallback::Fallback,
+    fallback::{Role, add_fallback},
 };
 use crate::{
-    Budget, Bytes, Engine, EngineKind, Error, Layout, Measure, MeasureKind, Meter, Score, Solver,
-    TableReader, Transition, Traversal, ZeroSumGame,
+    BoxedIterator, BoxedSolver, Budget, Bytes, Engine, EngineInfo, EngineKind, Error, Layout,
+    Measure, MeasureKind, Meter, Score, Solver, TableReader, Transition, Traversal, ZeroSumGame,
     error::Fault,
     table::{CellSet, StateList, Table},
     value::{Bounds, Fold},
@@ -37,16 +37,12 @@ impl<G: ZeroSumGame> Engine<G> for Memoized {
         self.get_traversal_name()
     }
 
-    fn kind(&self) -> EngineKind {
-        EngineKind::Memoized
-    }
-
-    fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
+    fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
         self.create_measure_solver::<G, Score>(game)
     }
 
-    fn needs_least_memory(&self, game: &G) -> bool {
-        self.ignores_layout || game.layout().is_none()
+    fn get_info(&self, game: &G) -> EngineInfo {
+        EngineInfo::new(EngineKind::Memoized, self.ignores_layout || game.layout().is_none())
     }
 }
 
@@ -58,15 +54,17 @@ impl Traversal for Memoized {
     fn create_measure_solver<'g, G: ZeroSumGame, V: Measure>(
         &self,
         game: &'g G,
-    ) -> Box<dyn Solver<G> + 'g> {
-        let hashed = create_hashed_solver::<G, V>(game, Mode::Fastest);
-        match game.layout().filter(|_| !self.ignores_layout) {
-            None => hashed,
-            layout => {
-                let dense = Box::new(Memoizer::<G, V, _>::new(game, layout, Mode::Fastest));
-                Box::new(Fallback::new(game, game.layout(), dense, hashed, "memoized-hashed"))
-            }
-        }
+    ) -> BoxedSolver<'g, G> {
+        let create_dense =
+            |layout| Box::new(Memoizer::<G, V, _>::new(game, Some(layout), Mode::Fastest)) as _;
+        let hashed = ("memoized-hashed", create_hashed_solver::<G, V>(game, Mode::Fastest));
+        add_fallback(
+            game,
+            || game.layout().filter(|_| !self.ignores_layout),
+            create_dense,
+            hashed,
+            Role::Engine,
+        )
     }
 
     fn trace_order<G: ZeroSumGame>(
@@ -86,7 +84,7 @@ impl Traversal for Memoized {
 pub(crate) fn create_hashed_solver<G: ZeroSumGame, V: Fold>(
     game: &G,
     mode: Mode,
-) -> Box<dyn Solver<G> + '_> {
+) -> BoxedSolver<'_, G> {
     // With the type of the game's layout, one compiled search serves both kinds of table.
     Box::new(Memoizer::<G, V, _>::new(game, game.layout().filter(|_| false), mode))
 }
@@ -121,15 +119,17 @@ pub(super) struct Memoizer<'g, G: ZeroSumGame, V, L> {
 
 impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> Memoizer<'g, G, V, L> {
     pub(super) fn new(game: &'g G, layout: Option<L>, mode: Mode) -> Self {
+        let bounds = Bounds::new::<V>(game.bounds().filter(|_| mode < Mode::Exhaustive));
+        let (order, table_root, failed_cells, measure) = Default::default();
         Self {
             game,
             mode,
-            bounds: Bounds::new::<V>(game.bounds().filter(|_| mode < Mode::Exhaustive)),
+            bounds,
             table: Table::new(layout),
-            order: StateList::default(),
-            table_root: None,
-            failed_cells: None,
-            measure: PhantomData,
+            order,
+            table_root,
+            failed_cells,
+            measure,
         }
     }
 
@@ -142,20 +142,9 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> Memoizer<'g, G, V, L> {
         meter: &mut Meter,
     ) -> Result<bool, Error> {
         self.failed_cells = Some(std::mem::take(failed_cells));
-        let result = if self.has_failed(state) {
-            Err(Error::Unfit(String::new()))
-        } else {
-            self.search_state(state, meter)
-        };
+        let result = self.check_successor(state).and_then(|()| self.search_state(state, meter));
         *failed_cells = self.failed_cells.take().unwrap_or_default();
-        result.map(|_| true).or_else(|error| error.ignore_unless_limit().map(|()| false))
-    }
-
-    #[inline]
-    fn has_failed(&self, state: &G::State) -> bool {
-        self.failed_cells.as_ref().zip(self.table.dense.as_ref()).is_some_and(|(cells, table)| {
-            table.find_position(state).is_some_and(|position| cells.contains_position(position))
-        })
+        result.map(|_| true).or_else(|error| if error.is_limit() { Err(error) } else { Ok(false) })
     }
 
     fn search_state(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error> {
@@ -210,13 +199,10 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> TableReader<G::State> for Mem
         self.table.hashed.get_entry(state).copied()
     }
 
-    fn iter_values(&self) -> Box<dyn Iterator<Item = (G::State, Score)> + '_> {
+    fn iter_values(&self) -> BoxedIterator<'_, (G::State, Score)> {
         let length = self.table_root.as_ref().and_then(|&(_, length)| length).unwrap_or(0);
-        Box::new(
-            self.order[..length]
-                .iter()
-                .filter_map(|state| Some((state.clone(), self.get_value(state)?))),
-        )
+        let add_value = |state: &G::State| Some((state.clone(), self.get_value(state)?));
+        Box::new(self.order[..length].iter().filter_map(add_value))
     }
 }
 
@@ -224,7 +210,6 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Search<G> for Memoizer<'_, G,
     type Accumulator = V::Accumulator;
     const MAY_BE_DENSE: bool = true;
 
-    #[inline(always)]
     fn make_accumulator() -> V::Accumulator {
         V::EMPTY
     }
@@ -239,7 +224,6 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Search<G> for Memoizer<'_, G,
         self.table.dense.is_some()
     }
 
-    #[inline(always)]
     fn is_in_order(&self) -> bool {
         self.mode == Mode::InOrder
     }
@@ -253,9 +237,7 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Search<G> for Memoizer<'_, G,
         solved_value: Option<Score>,
     ) -> Result<Step<V::Accumulator>, Box<Error>> {
         let successor_value = match solved_value {
-            None => {
-                self.table.get_value(&edge.next).map_err(|error| error.with_predecessor(state))?
-            }
+            None => self.table.get_successor_value(state, &edge.next)?,
             solved_value => solved_value,
         };
         let Some(successor_value) = successor_value else { return Ok(Step::Unsolved(V::EMPTY)) };
@@ -270,12 +252,19 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Search<G> for Memoizer<'_, G,
 
     #[inline(always)]
     fn check_successor(&self, successor: &G::State) -> Result<(), Error> {
-        if self.has_failed(successor) { Err(Error::Unfit(String::new())) } else { Ok(()) }
+        let has_failed = self.failed_cells.as_ref().is_some_and(|cells| {
+            self.table
+                .find_position(successor)
+                .is_some_and(|position| cells.contains_position(position))
+        });
+        if has_failed { Err(Error::Unfit(String::new())) } else { Ok(()) }
     }
 
     fn record_failure(&mut self, state: &G::State) {
-        if let Some((cells, table)) = self.failed_cells.as_mut().zip(self.table.dense.as_ref()) {
-            table.find_position(state).map(|position| cells.insert_position(position));
+        if let Some((cells, position)) =
+            self.failed_cells.as_mut().zip(self.table.find_position(state))
+        {
+            cells.insert_position(position);
         }
     }
 
@@ -283,25 +272,18 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Search<G> for Memoizer<'_, G,
     fn store_state(
         &mut self,
         state: &G::State,
-        accumulator: &V::Accumulator,
-        has_moves: bool,
+        accumulator: Option<&V::Accumulator>,
         meter: &mut Meter,
     ) -> Result<Score, Error> {
         let value = match self.mode {
-            Mode::Numbering => self.order.len() as Score,
-            _ => self
-                .bounds
-                .finish_state::<V>(has_moves.then_some(accumulator), || {
-                    self.game.terminal_payoff(state)
-                })
-                .map_err(|fault| fault.make_state_error(state))?,
+            Mode::Numbering => Ok(self.order.len() as Score),
+            _ => self.bounds.finish_state::<V>(accumulator, || self.game.terminal_payoff(state)),
         };
+        let value = value.map_err(|fault| fault.make_state_error(state))?;
         if self.mode >= Mode::Traced {
             self.order.push_state(state.clone(), meter)?;
         }
-        self.table
-            .set_value(state, value, meter)
-            .inspect_err(|_| _ = self.order.pop_state())
-            .map(|()| value)
+        let result = self.table.set_value(state, value, meter);
+        result.inspect_err(|_| _ = self.order.pop_state()).map(|()| value)
     }
 }

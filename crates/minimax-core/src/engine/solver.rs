@@ -2,6 +2,11 @@
 
 use crate::{Error, MeasureKind, Meter, Score, ZeroSumGame};
 
+/// A solver of a game that it may borrow.
+pub type BoxedSolver<'g, G> = Box<dyn Solver<G> + 'g>;
+/// An iterator of any type.
+pub type BoxedIterator<'a, T> = Box<dyn Iterator<Item = T> + 'a>;
+
 /// An engine at work on one game. It supplies values, and [`Solution`](crate::Solution) derives all
 /// else from them. Every provided method is optional.
 ///
@@ -9,9 +14,6 @@ use crate::{Error, MeasureKind, Meter, Score, ZeroSumGame};
 pub trait Solver<G: ZeroSumGame>: Send {
     /// The value of `state` in this solver's [measure](Self::measure), from what is already solved
     /// where possible.
-    ///
-    /// # Errors
-    /// As for [`Engine::solve`](crate::Engine::solve).
     fn compute_value(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error>;
 
     /// What its values are. Outcomes and Grundy values also determine margins.
@@ -25,19 +27,13 @@ pub trait Solver<G: ZeroSumGame>: Send {
     }
 
     /// Announces that the value of each successor of `state` is needed next.
-    ///
-    /// # Errors
-    /// As for [`compute_value`](Self::compute_value).
     fn prepare_successors(&mut self, _state: &G::State, _meter: &mut Meter) -> Result<(), Error> {
         Ok(())
     }
 
     /// The best moves from a solved `state` in the game's order, if the solver can list them without
     /// trying each move.
-    fn list_best_moves<'s>(
-        &'s self,
-        _state: &'s G::State,
-    ) -> Option<Box<dyn Iterator<Item = G::Move> + 's>> {
+    fn list_best_moves<'s>(&'s self, _state: &'s G::State) -> Option<BoxedIterator<'s, G::Move>> {
         None
     }
 
@@ -46,7 +42,7 @@ pub trait Solver<G: ZeroSumGame>: Send {
     /// moves must gain nothing and pass the turn. Returns false if the solver has no such shortcut.
     fn follow_line(
         &mut self,
-        _state: &mut G::State,
+        _: &mut G::State,
         _record_move: &mut dyn FnMut(G::Move) -> bool,
     ) -> bool {
         false
@@ -54,9 +50,6 @@ pub trait Solver<G: ZeroSumGame>: Send {
 
     /// Solves every state of the game's table from `start`, for [`table`](Self::table). It must return
     /// false unless it has exactly the states of [`ZeroSumGame::create_table_solver`].
-    ///
-    /// # Errors
-    /// As for [`compute_value`](Self::compute_value).
     fn complete_table(&mut self, _start: &G::State, _meter: &mut Meter) -> Result<bool, Error> {
         Ok(false)
     }
@@ -73,11 +66,11 @@ pub trait TableReader<S> {
     fn get_value(&self, state: &S) -> Option<Score>;
 
     /// Each state of the complete table, with its value.
-    fn iter_values(&self) -> Box<dyn Iterator<Item = (S, Score)> + '_>;
+    fn iter_values(&self) -> BoxedIterator<'_, (S, Score)>;
 
     /// The states of the complete table in which the mover loses, if they can be listed faster than by
     /// [`iter_values`](Self::iter_values).
-    fn iter_losing_states(&self) -> Option<Box<dyn Iterator<Item = S> + '_>> {
+    fn iter_losing_states(&self) -> Option<BoxedIterator<'_, S>> {
         None
     }
 }

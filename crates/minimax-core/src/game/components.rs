@@ -16,11 +16,10 @@ pub struct ComponentMove<C> {
 impl<C: Clone + Ord> ComponentMove<C> {
     /// The sorted components that this move leaves of `components`.
     pub fn replace_component(&self, components: &[C]) -> Vec<C> {
-        let changed_index = components.iter().position(|component| *component == self.component);
-        let others =
-            components.iter().enumerate().filter(|&(index, _)| Some(index) != changed_index);
-        let mut next: Vec<C> =
-            others.map(|(_, component)| component).chain(&self.parts).cloned().collect();
+        let mut next = [components, &self.parts].concat();
+        if let Some(index) = components.iter().position(|component| *component == self.component) {
+            next.remove(index);
+        }
         next.sort();
         next
     }
@@ -50,14 +49,9 @@ pub trait ComponentRules:
         components.chunk_by(PartialEq::eq).flat_map(|equal| self.list_component_moves(&equal[0]))
     }
 
-    /// The options of `component`, as moves of the sum.
-    fn list_component_moves(
-        &self,
-        component: &Self::Component,
-    ) -> impl Iterator<Item = Self::Move> {
-        self.list_options(component).map(|parts| ComponentMove {
-            component: component.clone(),
-            parts: parts.into_iter().collect(),
-        })
+    /// The options of one `part`, as moves of the sum.
+    fn list_component_moves(&self, part: &Self::Component) -> impl Iterator<Item = Self::Move> {
+        let options = self.list_options(part).map(Vec::from_iter);
+        options.map(|parts| ComponentMove { component: part.clone(), parts })
     }
 }

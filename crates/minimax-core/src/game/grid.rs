@@ -22,7 +22,6 @@ pub trait Codec<S>: Send + Sync {
 pub struct NoFilter;
 
 impl<S: GridState> Codec<S> for NoFilter {
-    #[inline(always)]
     fn axis_count(&self) -> usize {
         S::AXIS_COUNT
     }
@@ -38,7 +37,6 @@ impl<S: GridState> Codec<S> for NoFilter {
 
 /// A filter is the codec of the cells for which it returns true.
 impl<S: GridState, F: Fn(S) -> bool + Send + Sync> Codec<S> for F {
-    #[inline(always)]
     fn axis_count(&self) -> usize {
         S::AXIS_COUNT
     }

@@ -9,11 +9,14 @@ use super::{CellRange, Score, Shape};
 #[derive(Clone, Copy, Debug)]
 pub struct RuleError;
 
+/// What [`GridRules`] return.
+pub type RuleResult<T> = Result<T, RuleError>;
+
 /// The rules of a game, as the loop that fills a dense table calls them.
 ///
 /// Every game with a layout has these. Implement them only for rules that can say more, such as
 /// ranges of moves, or that run outside Rust. They must list the game's moves in the game's order.
-#[expect(clippy::missing_errors_doc, reason = "`RuleError` says what a failure means")]
+
 pub trait GridRules: Send + Sync {
     /// What the rules need to know about a cell.
     type State: ?Sized;
@@ -29,23 +32,19 @@ pub trait GridRules: Send + Sync {
     /// Adds the moves of `state` to `moves`. It may stop once `moves` returns `Break`.
     fn add_moves(
         &self,
-        shape: &Shape,
+        _: &Shape,
         state: &Self::State,
         moves: &mut impl MoveSink,
-    ) -> Result<(), RuleError>;
+    ) -> RuleResult<()>;
 
     /// As [`ZeroSumGame::terminal_payoff`](super::ZeroSumGame::terminal_payoff).
-    fn terminal_payoff(&self, state: &Self::State) -> Result<Score, RuleError>;
+    fn terminal_payoff(&self, state: &Self::State) -> RuleResult<Score>;
 
     /// As [`ZeroSumGame::bounds`](super::ZeroSumGame::bounds).
     fn bounds(&self) -> Option<RangeInclusive<Score>>;
 
-    /// The part of a gain that depends on the `successor`, for the ranges that name `gain_index`.
-    fn get_successor_gain(
-        &self,
-        _gain_index: usize,
-        _successor: &Self::State,
-    ) -> Result<Score, RuleError> {
+    /// The part of a gain that depends on the successor, for the ranges that name `gain_index`.
+    fn get_successor_gain(&self, _gain_index: usize, _: &Self::State) -> RuleResult<Score> {
         Ok(0)
     }
 }
@@ -55,16 +54,24 @@ pub trait MoveSink {
     /// Adds a move to the cell at `position`.
     fn add_move(&mut self, position: Option<usize>, gain: Score, again: bool) -> ControlFlow<()>;
 
-    /// Adds a move to each of `cells`, which gains `gain` plus its
-    /// [successor's gain](GridRules::get_successor_gain).
-    fn add_range(
-        &mut self,
-        cells: Option<CellRange>,
-        gain: Score,
-        again: bool,
-        gain_index: usize,
-    ) -> ControlFlow<()>;
+    /// Adds a move to each of `cells`.
+    fn add_range(&mut self, cells: Option<CellRange>, effect: RangeEffect) -> ControlFlow<()>;
 
     /// Adds a move that turns a component into the parts at `positions`.
     fn add_parts(&mut self, positions: impl Iterator<Item = Option<usize>>) -> ControlFlow<()>;
+}
+
+/// What all moves of a range do.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct RangeEffect {
+    /// What the mover gains, beside the [successor's gain](GridRules::get_successor_gain).
+    pub gain: Score,
+    /// Whether the same player moves again.
+    pub again: bool,
+    /// Selects the successor's gain.
+    pub gain_index: usize,
+}
+
+pub(crate) fn break_if(condition: bool) -> ControlFlow<()> {
+    if condition { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
 }

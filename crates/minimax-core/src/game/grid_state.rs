@@ -19,9 +19,9 @@ pub trait GridState: Copy + Eq + Hash + Debug + Send + Sync {
     fn from_coordinates(coordinates: &[usize]) -> Self;
 }
 
-macro_rules! implement_for_integers {
-    ($($integer:ty),*) => {$(
-        impl GridState for $integer {
+macro_rules! implement_for_scalars {
+    ($coordinate:ident => $conversion:expr; $($scalar:ty),*) => {$(
+        impl GridState for $scalar {
             const AXIS_COUNT: usize = 1;
 
             #[inline(always)]
@@ -30,26 +30,15 @@ macro_rules! implement_for_integers {
             }
             #[inline(always)]
             fn from_coordinates(coordinates: &[usize]) -> Self {
-                coordinates[0] as Self
+                let $coordinate = coordinates[0];
+                $conversion
             }
         }
     )*};
 }
 
-implement_for_integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
-
-impl GridState for bool {
-    const AXIS_COUNT: usize = 1;
-
-    #[inline(always)]
-    fn get_coordinate(&self, _: usize) -> usize {
-        usize::from(*self)
-    }
-    #[inline(always)]
-    fn from_coordinates(coordinates: &[usize]) -> Self {
-        coordinates[0] != 0
-    }
-}
+implement_for_scalars!(x => x as _; u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+implement_for_scalars!(x => x != 0; bool);
 
 impl<T: GridState, const N: usize> GridState for [T; N] {
     const AXIS_COUNT: usize = N * T::AXIS_COUNT;

@@ -11,20 +11,18 @@ mod transition;
 
 use std::{fmt::Debug, hash::Hash, ops::RangeInclusive};
 
+pub(crate) use self::grid_rules::break_if;
 pub use self::{
     components::{ComponentMove, ComponentRules},
     grid::{Codec, Grid, NoFilter},
-    grid_rules::{GridRules, MoveSink, RuleError},
+    grid_rules::{GridRules, MoveSink, RangeEffect, RuleError, RuleResult},
     grid_state::GridState,
     layout::{Layout, NoLayout},
     player::Player,
     shape::{CellRange, MAX_AXIS_COUNT, Shape},
-    transition::Transition,
+    transition::{Score, Transition},
 };
-use crate::{Engine, Error, Measure, Solver, create_table_solver, general_engines};
-
-/// A gain, a payoff or a margin. A value must lie within `±Score::MAX`, so that it can be negated.
-pub type Score = i64;
+use crate::{BoxedSolver, Engine, Error, Measure, create_table_solver, general_engines};
 
 /// A game for two players with perfect information, where one's gain is the other's loss.
 ///
@@ -77,7 +75,7 @@ pub trait ZeroSumGame: Sync {
 
     /// The solver whose table is this game's table of `V`, whichever engine has solved the game. It
     /// also answers the queries for which that engine has the wrong measure.
-    fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_>
+    fn create_table_solver<V: Measure>(&self) -> BoxedSolver<'_, Self>
     where
         Self: Sized,
     {
@@ -96,17 +94,10 @@ pub trait ZeroSumGame: Sync {
         self.transition(state, &mv)
     }
 
-    /// Engines call this before they use a `transition` from `state`. Override it only to turn an
-    /// invalid successor into an error.
-    ///
-    /// # Errors
-    /// The error that the engine returns.
+    /// Engines call this before they use a transition from a state. Override it only to turn an
+    /// invalid successor into the error that they return.
     #[inline(always)]
-    fn check_transition(
-        &self,
-        _state: &Self::State,
-        _transition: &Transition<Self::State>,
-    ) -> Result<(), Error> {
+    fn check_transition(&self, _: &Self::State, _: &Transition<Self::State>) -> Result<(), Error> {
         Ok(())
     }
 }

@@ -15,9 +15,6 @@ impl Not for Player {
     type Output = Self;
 
     fn not(self) -> Self {
-        match self {
-            Self::First => Self::Second,
-            Self::Second => Self::First,
-        }
+        if self == Self::First { Self::Second } else { Self::First }
     }
 }

@@ -1,6 +1,6 @@
 //! The cells of a dense table, and their order.
 
-use std::ops::Range;
+use std::{fmt, ops::Range};
 
 /// The most coordinates that a grid may have.
 pub const MAX_AXIS_COUNT: usize = 32;
@@ -9,7 +9,7 @@ pub const MAX_AXIS_COUNT: usize = 32;
 /// axes, each ascending or descending. A cell's index in that order is its position.
 ///
 /// The methods for move loops take the count of axes, so that a constant one unrolls them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Shape {
     pub(crate) axis_count: usize,
     pub(crate) lengths: [usize; MAX_AXIS_COUNT],
@@ -32,7 +32,6 @@ pub struct CellRange {
 }
 
 impl CellRange {
-    #[inline(always)]
     pub(crate) fn from_position(position: usize) -> Self {
         Self { low: position, high: position, stride: 0, length: 1 }
     }
@@ -46,14 +45,7 @@ impl CellRange {
 impl Shape {
     /// The axes in their given order, all ascending.
     pub(crate) fn new(axis_lengths: impl Iterator<Item = usize>) -> Self {
-        let mut shape = Self {
-            axis_count: 0,
-            lengths: [1; _],
-            strides: [0; _],
-            axes: [0; _],
-            origin: 0,
-            cell_count: 0,
-        };
+        let mut shape = Self { lengths: [1; _], ..Self::default() };
         for length in axis_lengths {
             shape.lengths[shape.axis_count] = length;
             shape.axis_count += 1;
@@ -137,9 +129,7 @@ impl Shape {
     }
 
     /// Calls `visit` with each of `positions` and its coordinates.
-    ///
-    /// # Errors
-    /// The first that `visit` returns.
+    /// It stops at the first error.
     #[inline(always)]
     pub fn visit_cells<E>(
         &self,
@@ -170,5 +160,14 @@ impl Shape {
             }
         }
         Ok(())
+    }
+}
+
+/// The range of each coordinate.
+impl fmt::Display for Shape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let axes =
+            self.lengths[..self.axis_count].iter().map(|length| format!("0..={}", length - 1));
+        f.write_str(&axes.collect::<Vec<_>>().join(", "))
     }
 }

@@ -1,6 +1,7 @@
 //! The effect of a move.
 
-use crate::Score;
+/// A gain, a payoff or a margin. A value must lie within `±Score::MAX`, so that it can be negated.
+pub type Score = i64;
 
 /// The effect of a move.
 ///

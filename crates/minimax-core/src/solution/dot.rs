@@ -16,17 +16,11 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
     ///
     /// It shows the `max_states` states nearest to the start, the first 24 moves of each, and the
     /// first 120 characters of a label. A state with moves left out is dashed.
-    ///
-    /// # Errors
-    /// As for any query.
     pub fn dot(&mut self, max_states: usize) -> Result<String, Error> {
         self.dot_with(max_states, |state| format!("{state:?}"), |mv| format!("{mv:?}"))
     }
 
     /// As [`dot`](Self::dot), with your own text for states and moves.
-    ///
-    /// # Errors
-    /// As for any query.
     pub fn dot_with(
         &mut self,
         max_states: usize,
@@ -47,7 +41,7 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
                 if states.len() < max_states && !indexes.contains_key(&edge.next) {
                     let copy_bytes =
                         Bytes::of::<(G::State, usize)>(2) + estimate_owned_bytes(&edge.next);
-                    self.result_memory.add_bytes(copy_bytes + copy_bytes, &self.meter)?;
+                    self.memory.add_bytes(copy_bytes + copy_bytes, &self.meter)?;
                     indexes.insert(edge.next.clone(), states.len());
                     states.push(edge.next.clone());
                 }
@@ -70,7 +64,7 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
             };
             let style = if has_all_moves && moves.next().is_none() { "" } else { ", style=dashed" };
             let node = format!("  {from} [label=\"{label}\\nvalue {value}\"{style}];\n{edges}");
-            self.result_memory.add_bytes(Bytes::of::<u8>(2 * node.len()), &self.meter)?;
+            self.memory.add_bytes(Bytes::of::<u8>(2 * node.len()), &self.meter)?;
             dot += &node;
             from += 1;
         }

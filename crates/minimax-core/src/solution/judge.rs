@@ -48,15 +48,8 @@ impl<G: ZeroSumGame> Solution<'_, G> {
             let value = self.compute_move_value(&state, mv)?;
             let mut better = Vec::new();
             self.list_best_moves(&state, usize::from(value < best), &mut better)?;
-            let (mv, after) = (mv.clone(), line.end().clone());
-            Ok(Judgement {
-                player,
-                mv,
-                value,
-                loss: best.abs_diff(value),
-                better: better.pop(),
-                after,
-            })
+            let (loss, better) = (best.abs_diff(value), better.pop());
+            Ok(Judgement { player, mv: mv.clone(), value, loss, better, after: line.end().clone() })
         };
         moves.iter().map(judge).collect()
     }

@@ -37,11 +37,11 @@ impl<State: Debug, Move: Debug> Line<State, Move> {
     where
         G: ZeroSumGame<State = State, Move = Move>,
     {
-        let payoff = find_payoff(game, &start, Player::First)?;
+        let (mover, payoff) = (Player::First, find_payoff(game, &start, Player::First)?);
         Ok(Self {
             turns: Vec::new(),
             end: start,
-            mover: Player::First,
+            mover,
             totals: [0, 0],
             payoff,
             is_repeated: false,
@@ -149,8 +149,6 @@ pub(super) fn find_payoff<G: ZeroSumGame>(
         return Ok(None);
     }
     let sign = if mover == Player::First { 1 } else { -1 };
-    game.terminal_payoff(state)
-        .checked_mul(sign)
-        .map(Some)
-        .ok_or_else(|| Fault::Overflow.make_state_error(state))
+    let payoff = game.terminal_payoff(state).checked_mul(sign);
+    payoff.map(Some).ok_or_else(|| Fault::Overflow.make_state_error(state))
 }

@@ -15,8 +15,8 @@ pub use self::{
     owned::OwnedSolution,
 };
 use crate::{
-    Budget, Error, Grundy, Measure, MeasureKind, Meter, Outcome, Reservation, Score, Solver, Stats,
-    Transition, ZeroSumGame,
+    BoxedSolver, Budget, Error, Grundy, Measure, MeasureKind, Meter, Outcome, Reservation, Score,
+    Stats, Transition, ZeroSumGame,
 };
 
 /// A solved game, open to questions about any position.
@@ -29,52 +29,34 @@ use crate::{
 pub struct Solution<'g, G: ZeroSumGame, V = Score> {
     game: &'g G,
     engine_name: &'static str,
-    solver: Box<dyn Solver<G> + 'g>,
+    solver: BoxedSolver<'g, G>,
     meter: Meter,
     /// By [`MeasureKind`], the game's table solver, once `solver` has proved not to serve.
-    table_solvers: [Option<Box<dyn Solver<G> + 'g>>; 3],
+    table_solvers: [Option<BoxedSolver<'g, G>>; 3],
     /// For the lists that the current query returns.
-    result_memory: Reservation,
+    memory: Reservation,
     start: G::State,
     value: Score,
     measure: PhantomData<V>,
 }
 
-#[expect(clippy::missing_errors_doc, reason = "the type's docs say how every query can fail")]
 impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
-    /// `solved_start` is a state and the value that `solver` has found for it.
+    /// Solves `start`, and on success takes `meter`.
     pub(crate) fn new(
         game: &'g G,
         engine_name: &'static str,
-        solver: Box<dyn Solver<G> + 'g>,
-        solved_start: (G::State, Score),
-        meter: Meter,
-    ) -> Self {
-        let (start, value) = solved_start;
-        let (table_solvers, result_memory, measure) = Default::default();
-        Self {
-            game,
-            engine_name,
-            solver,
-            meter,
-            table_solvers,
-            result_memory,
-            start,
-            value,
-            measure,
-        }
+        mut solver: BoxedSolver<'g, G>,
+        start: G::State,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        let value = solver.compute_value(&start, meter)?;
+        let (meter, (table_solvers, memory, measure)) = (std::mem::take(meter), Default::default());
+        Ok(Self { game, engine_name, solver, meter, table_solvers, memory, start, value, measure })
     }
 
-    pub(crate) fn solve_start(
-        game: &'g G,
-        engine_name: &'static str,
-        mut solver: Box<dyn Solver<G> + 'g>,
-        start: G::State,
-        budget: &Budget,
-    ) -> Result<Self, Error> {
-        let mut meter = Meter::start(budget)?;
-        let value = solver.compute_value(&start, &mut meter)?;
-        Ok(Self::new(game, engine_name, solver, (start, value), meter))
+    pub(crate) fn with_budget(mut self, budget: &Budget) -> Self {
+        self.meter.budget = budget.clone();
+        self
     }
 
     /// The game.
@@ -134,7 +116,7 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
         }
         for mv in self.game.moves(state) {
             if self.compute_move_value(state, &mv)? > 0 {
-                self.result_memory.push_item(&mut moves, mv, &self.meter)?;
+                self.memory.push_item(&mut moves, mv, &self.meter)?;
             }
         }
         Ok(moves)
@@ -178,7 +160,7 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
         let mut values = Vec::new();
         for mv in self.game.moves(state).take(limit) {
             let value = V::decode_value(self.compute_move_value(state, &mv)?);
-            self.result_memory.push_item(&mut values, (mv, value), &self.meter)?;
+            self.memory.push_item(&mut values, (mv, value), &self.meter)?;
         }
         Ok(values)
     }
@@ -191,8 +173,7 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
     ) -> Result<Vec<G::Move>, Error> {
         self.start_query()?;
         let mut best = Vec::new();
-        self.list_best_moves(state, limit, &mut best)?;
-        Ok(best)
+        self.list_best_moves(state, limit, &mut best).map(|()| best)
     }
 
     /// The Grundy value of `state`. It fails with [`Error::Unfit`] if the game has a gain, an extra
@@ -219,7 +200,7 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
     }
 
     fn start_query(&mut self) -> Result<(), Error> {
-        self.result_memory.release_bytes(self.result_memory.bytes());
+        self.memory.release_bytes(self.memory.bytes);
         self.meter.restart()
     }
 
@@ -266,10 +247,8 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
         mv: &G::Move,
     ) -> Result<bool, Error> {
         let (edge, successor_value) = self.solve_successor(state, mv)?;
-        self.solver
-            .measure()
-            .is_best_move(value, &edge, successor_value)
-            .map_err(|fault| fault.make_move_error(&state, &edge.next))
+        let is_best = self.solver.measure().is_best_move(value, &edge, successor_value);
+        is_best.map_err(|fault| fault.make_move_error(&state, &edge.next))
     }
 
     fn list_best_moves(
@@ -282,7 +261,7 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
         if let Some(listed_moves) = self.solver.list_best_moves(state) {
             return listed_moves.take(limit).try_for_each(|mv| {
                 self.meter.record_work(0, 1)?;
-                self.result_memory.push_item(best_moves, mv, &self.meter)
+                self.memory.push_item(best_moves, mv, &self.meter)
             });
         }
         for mv in self.game.moves(state) {
@@ -290,7 +269,7 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
                 break;
             }
             if self.is_best_move(state, value, &mv)? {
-                self.result_memory.push_item(best_moves, mv, &self.meter)?;
+                self.memory.push_item(best_moves, mv, &self.meter)?;
             }
         }
         Ok(())
@@ -309,10 +288,7 @@ fn explain_cycle(game: &impl ZeroSumGame, error: Error) -> Error {
 
 impl<G: ZeroSumGame, V: Measure> fmt::Debug for Solution<'_, G, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solution")
-            .field("start", &self.start)
-            .field("value", &self.value())
-            .field("stats", &self.stats())
-            .finish_non_exhaustive()
+        let (start, value, stats) = (&self.start, self.value(), self.stats());
+        write!(f, "Solution {{ start: {start:?}, value: {value:?}, stats: {stats:?}, .. }}")
     }
 }

@@ -7,7 +7,6 @@ use crate::{Error, Measure, MeasureKind, Solver, TableReader, ZeroSumGame};
 type Row<G, V> = (<G as ZeroSumGame>::State, V, Option<<G as ZeroSumGame>::Move>);
 type Table<'s, G> = (&'s dyn Solver<G>, &'s dyn TableReader<<G as ZeroSumGame>::State>);
 
-#[expect(clippy::missing_errors_doc, reason = "the type's docs say how every query can fail")]
 impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
     /// Every state of the game's table, with its value. It first solves whatever the engine skipped.
     ///
@@ -36,13 +35,10 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
         let (solver, table) = self.complete_table::<V>()?;
         let measure = solver.measure();
         let is_loss = move |value| measure.convert_value(value, MeasureKind::Margin) < 0;
-        Ok(table.iter_losing_states().unwrap_or_else(|| {
-            Box::new(
-                table
-                    .iter_values()
-                    .filter_map(move |(state, value)| is_loss(value).then_some(state)),
-            )
-        }))
+        let select = move |(state, value)| is_loss(value).then_some(state);
+        Ok(table
+            .iter_losing_states()
+            .unwrap_or_else(|| Box::new(table.iter_values().filter_map(select))))
     }
 
     /// As [`iter_values`](Self::iter_values), with the first best move of each state that has a move.
@@ -60,9 +56,8 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
         Ok(table.iter_values().map(move |(state, value)| {
             let is_best = |mv: &G::Move| {
                 let edge = game.transition(&state, mv);
-                table
-                    .get_value(&edge.next)
-                    .is_some_and(|next| measure.is_best_move(value, &edge, next) == Ok(true))
+                let next_value = table.get_value(&edge.next);
+                next_value.is_some_and(|next| measure.is_best_move(value, &edge, next) == Ok(true))
             };
             let best_move = match solver.list_best_moves(&state) {
                 Some(mut listed_moves) => listed_moves.next(),
@@ -81,16 +76,10 @@ impl<G: ZeroSumGame, V: Measure> Solution<'_, G, V> {
         if !is_complete {
             solver = &mut **table_solvers[W::KIND as usize]
                 .get_or_insert_with(|| game.create_table_solver::<W>());
-            is_complete = solver
-                .complete_table(start, meter)
-                .map_err(|error| super::explain_cycle(*game, error))?;
+            let result = solver.complete_table(start, meter);
+            is_complete = result.map_err(|error| super::explain_cycle(*game, error))?;
         }
-        let table = solver.table().filter(|_| is_complete);
-        Ok((
-            solver,
-            table.ok_or_else(|| {
-                Error::Unfit("the solver of `create_table_solver` has no table".into())
-            })?,
-        ))
+        let make_error = || Error::Unfit("the solver of `create_table_solver` has no table".into());
+        Ok((solver, solver.table().filter(|_| is_complete).ok_or_else(make_error)?))
     }
 }

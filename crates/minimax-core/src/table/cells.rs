@@ -29,11 +29,8 @@ pub(crate) trait Cell:
 
     /// A view of `cells` that threads can fill together.
     fn share_cells(cells: &mut [Self]) -> &[Self::Atomic] {
-        match <[Self::Atomic]>::mut_from_bytes(cells.as_mut_bytes()) {
-            Ok(atomics) => atomics,
-            // The allocator aligns every table to the size of its cells, except an empty one.
-            Err(_) => &[],
-        }
+        // The allocator aligns every table to the size of its cells, except an empty one.
+        <[Self::Atomic]>::mut_from_bytes(cells.as_mut_bytes()).map_or(&[], |atomics| atomics)
     }
 }
 
@@ -85,9 +82,9 @@ macro_rules! access_cell {
 
 /// The encoding of [`Cell`], for a width that is known only at run time.
 #[derive(Clone, Copy)]
-struct Width {
+pub(crate) struct Width {
     /// The bits that encode 0.
-    bias: u64,
+    pub(crate) bias: u64,
 }
 
 impl Default for Width {
@@ -97,12 +94,6 @@ impl Default for Width {
 }
 
 impl Width {
-    /// The logarithm of a cell's size in bytes.
-    #[inline(always)]
-    fn shift(self) -> u32 {
-        (self.bias.ilog2() + 1).ilog2() - 3
-    }
-
     #[inline(always)]
     fn decode_value(self, bits: u64) -> Option<Score> {
         (bits != 0).then_some(bits.wrapping_sub(self.bias).cast_signed())
@@ -121,7 +112,7 @@ pub(crate) struct Cells {
     /// The positions that have a cell.
     window: Range<usize>,
     width: Width,
-    /// That of `width`.
+    /// The logarithm of a cell's size in bytes.
     width_shift: u32,
     /// Whether each page may have been written. Only those pages count as used memory.
     touched_pages: Vec<bool>,
@@ -133,9 +124,9 @@ pub(crate) struct Cells {
 /// The cells, while threads fill them.
 #[derive(Clone, Copy)]
 pub(crate) struct SharedCells<'a> {
-    arrays: (&'a [AtomicU8], &'a [AtomicU32], &'a [AtomicU16], &'a [AtomicU64]),
-    first_position: usize,
-    width: Width,
+    pub(crate) arrays: (&'a [AtomicU8], &'a [AtomicU32], &'a [AtomicU16], &'a [AtomicU64]),
+    pub(crate) first_position: usize,
+    pub(crate) width: Width,
 }
 
 /// Cells that threads fill together.
@@ -149,8 +140,8 @@ impl CellView for SharedCells<'_> {
     #[inline(always)]
     fn get_value(&self, position: usize) -> Option<Score> {
         let index = position.wrapping_sub(self.first_position);
-        self.width
-            .decode_value(access_cell!(self.arrays, get, index, cell => cell.load(Relaxed) as _, 0))
+        let bits = access_cell!(self.arrays, get, index, cell => cell.load(Relaxed) as _, 0);
+        self.width.decode_value(bits)
     }
 
     #[inline(always)]
@@ -164,7 +155,7 @@ impl CellView for SharedCells<'_> {
 
 /// The cells of one width, and the position of the first. An inlined move loop is up to twice as fast
 /// on these.
-pub(crate) struct TypedCells<'a, C: Cell>(&'a [C::Atomic], usize);
+pub(crate) struct TypedCells<'a, C: Cell>(pub(crate) &'a [C::Atomic], pub(crate) usize);
 
 impl<C: Cell> CellView for TypedCells<'_, C> {
     #[inline(always)]
@@ -178,28 +169,24 @@ impl<C: Cell> CellView for TypedCells<'_, C> {
     }
 }
 
-pub(crate) enum AnyTypedCells<'a> {
-    One(TypedCells<'a, u8>),
-    Two(TypedCells<'a, u16>),
-    Four(TypedCells<'a, u32>),
-    Eight(TypedCells<'a, u64>),
+/// Evaluates `$body` with the [`SharedCells`] in `$cells` rebound to its [`TypedCells`].
+macro_rules! select_width {
+    ($cells:ident => $body:expr) => {
+        select_width!($cells => $body; 7 0 u8, 31 1 u32, 15 2 u16, _ 3 u64)
+    };
+    ($cells:ident => $body:expr; $($bit:tt $index:tt $type:ty),*) => {
+        match $cells.width.bias.ilog2() {$($bit => {
+            let $cells = TypedCells::<$type>($cells.arrays.$index, $cells.first_position);
+            $body
+        })*}
+    };
 }
-
-impl<'a> SharedCells<'a> {
-    pub(crate) fn select_width(self) -> AnyTypedCells<'a> {
-        match self.width.shift() {
-            0 => AnyTypedCells::One(TypedCells(self.arrays.0, self.first_position)),
-            1 => AnyTypedCells::Two(TypedCells(self.arrays.2, self.first_position)),
-            2 => AnyTypedCells::Four(TypedCells(self.arrays.1, self.first_position)),
-            _ => AnyTypedCells::Eight(TypedCells(self.arrays.3, self.first_position)),
-        }
-    }
-}
+pub(crate) use select_width;
 
 impl Cells {
     /// `length` unsolved cells. It is an error if the budget could not hold all of them.
     fn allocate(length: usize, width: Width, meter: &Meter) -> Result<Self, Error> {
-        let width_shift = width.shift();
+        let width_shift = (width.bias.ilog2() + 1).ilog2() - 3;
         let bytes = Bytes((length as u64).saturating_mul(1 << width_shift));
         meter.check_memory(bytes)?;
         fn allocate_zeroed<T: FromZeros>(length: usize, meter: &Meter) -> Result<Vec<T>, Error> {
@@ -230,12 +217,8 @@ impl Cells {
 
     pub(crate) fn share_cells(&mut self) -> SharedCells<'_> {
         let (a, b, c, d) = &mut self.arrays;
-        let arrays = (
-            Cell::share_cells(a),
-            Cell::share_cells(b),
-            Cell::share_cells(c),
-            Cell::share_cells(d),
-        );
+        let arrays =
+            (u8::share_cells(a), u32::share_cells(b), u16::share_cells(c), u64::share_cells(d));
         SharedCells { arrays, first_position: self.window.start, width: self.width }
     }
 
@@ -278,13 +261,12 @@ impl Cells {
         positions: Range<usize>,
         meter: &Meter,
     ) -> Result<(), Error> {
-        let [start, end] = [positions.start, positions.end]
-            .map(|position| (position - self.window.start) << self.width_shift);
+        let get_offset = |position| (position - self.window.start) << self.width_shift;
+        let [start, end, size] = [positions.start, positions.end, self.window.end].map(get_offset);
         let pages = &mut self.touched_pages[start / PAGE_BYTES..end.div_ceil(PAGE_BYTES)];
         let new_page_count = pages.iter().filter(|&&is_touched| !is_touched).count();
-        let total = self.memory.bytes() + Bytes::of::<[u8; PAGE_BYTES]>(new_page_count);
-        self.memory
-            .set_bytes(total.min(Bytes::of::<u8>(self.window.len() << self.width_shift)), meter)?;
+        let total = self.memory.bytes + Bytes::of::<[u8; PAGE_BYTES]>(new_page_count);
+        self.memory.set_bytes(total.min(Bytes::of::<u8>(size)), meter)?;
         pages.fill(true);
         Ok(())
     }
@@ -293,15 +275,10 @@ impl Cells {
     /// together, it discards the values.
     #[cold]
     pub(crate) fn widen_cells(&mut self, value: Score, meter: &mut Meter) -> Result<(), Error> {
-        let widths = [15, 31, 63].map(|bit| Width { bias: 1 << bit });
-        let width = widths
-            .into_iter()
-            .find(|width| width.encode_value(value).is_some())
-            .unwrap_or(widths[2]);
-        let length = self.window.len();
+        let bit = [15, 31].into_iter().find(|bit| value.unsigned_abs() < 1 << bit).unwrap_or(63);
+        let (width, length) = (Width { bias: 1 << bit }, self.window.len());
         let Ok(mut wider) = Self::allocate(length, width, meter) else {
-            meter
-                .check_memory(Bytes(((length as u64) << width.shift()) - self.memory.bytes().0))?;
+            meter.check_memory(Bytes(length as u64 * (bit + 1) / 8 - self.memory.bytes.0))?;
             self.width = width;
             return self.reset_cells(length, meter);
         };

@@ -29,9 +29,8 @@ impl<S: Clone + Eq + Hash, T> HashedTable<S, T> {
         if self.entries.len() == self.entries.capacity() {
             // The bucket count doubles, and the old buckets live until their entries have moved.
             let old_bytes = Bytes(self.entries.allocation_size() as u64);
-            self.memory.allocate(old_bytes + old_bytes, meter, &mut || {
-                self.entries.try_reserve(1).is_ok()
-            })?;
+            let mut grow_table = || self.entries.try_reserve(1).is_ok();
+            self.memory.allocate(old_bytes + old_bytes, meter, &mut grow_table)?;
             self.memory.release_bytes(Bytes(3 * old_bytes.0));
             self.memory.add_bytes(Bytes(self.entries.allocation_size() as u64), meter)?;
         }

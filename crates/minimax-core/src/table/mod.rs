@@ -2,24 +2,60 @@
 
 mod cell_set;
 pub(crate) mod cells;
-mod dense;
+
 mod hashed;
 pub(crate) mod numbering;
 mod zeroed;
 
-use std::{fmt::Debug, hash::Hash};
+use std::{fmt::Debug, hash::Hash, marker::PhantomData};
 
 pub use self::zeroed::ZeroedCells;
 pub(crate) use self::{
     cell_set::CellSet,
-    dense::DenseTable,
     hashed::{HashedTable, StateList},
 };
-use crate::{Error, Layout, Meter, Score};
+use crate::{Error, Layout, Meter, Score, Shape};
+
+/// One cell for each cell of a layout.
+pub(crate) struct DenseTable<S, L> {
+    pub(crate) layout: L,
+    pub(crate) shape: Shape,
+    /// It is empty until the table is allocated.
+    pub(crate) cells: cells::Cells,
+    state: PhantomData<fn(S)>,
+}
+
+impl<S: Eq, L: Layout<S>> DenseTable<S, L> {
+    fn new(layout: L) -> Self {
+        let (cells, state) = Default::default();
+        Self { shape: numbering::make_shape(&layout), layout, cells, state }
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_position(&self, state: &S) -> Option<usize> {
+        numbering::find_position(&self.layout, &self.shape, state)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_value(&self, state: &S) -> Option<Score> {
+        self.cells.get_value(self.find_position(state)?)
+    }
+
+    /// The state at `position`, if that cell has one.
+    pub(crate) fn find_state(&self, position: usize) -> Option<S>
+    where
+        S: Clone,
+    {
+        numbering::find_state(&self.layout, &self.shape, position)
+    }
+}
+
+/// A boxed error keeps the move loops small.
+type Lookup = Result<Option<Score>, Box<Error>>;
 
 /// A map from states to values: dense if it has a layout, and else hashed.
 pub(crate) struct Table<S, L> {
-    pub(crate) dense: Option<DenseTable<L>>,
+    pub(crate) dense: Option<DenseTable<S, L>>,
     pub(crate) hashed: HashedTable<S, Score>,
 }
 
@@ -30,28 +66,48 @@ impl<S: Clone + Eq + Hash + Debug, L: Layout<S>> Table<S, L> {
 
     /// Allocates what [`set_value`](Self::set_value) needs, unless that is done.
     pub(crate) fn allocate_table(&mut self, meter: &Meter) -> Result<(), Error> {
-        self.dense.as_mut().map_or(Ok(()), |dense| dense.allocate_cells(meter))
+        match &mut self.dense {
+            Some(DenseTable { shape, cells, .. }) if cells.window() != (0..shape.cell_count) => {
+                cells.reset_cells(shape.cell_count, meter)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The value of `state`, or `None` if it is unsolved. It is an error if a layout has no cell for it.
     #[inline(always)]
-    pub(crate) fn get_value(&self, state: &S) -> Result<Option<Score>, Box<Error>> {
-        match &self.dense {
-            Some(dense) => dense.get_checked_value(state),
-            None => Ok(self.hashed.get_entry(state).copied()),
+    pub(crate) fn get_value(&self, state: &S) -> Lookup {
+        let Some(dense) = &self.dense else { return Ok(self.hashed.get_entry(state).copied()) };
+        match dense.get_value(state) {
+            // The clone lets the move loop keep `state` in registers.
+            None if !numbering::has_cell(&dense.layout, state) => {
+                Err(numbering::make_cell_error(&dense.layout, &state.clone()).into())
+            }
+            value => Ok(value),
         }
+    }
+
+    /// As [`get_value`](Self::get_value), where an error also names `state`.
+    #[inline(always)]
+    pub(crate) fn get_successor_value(&self, state: &S, next: &S) -> Lookup {
+        self.get_value(next).map_err(|error| error.with_predecessor(state).into())
+    }
+
+    #[inline(always)]
+    pub(crate) fn find_position(&self, state: &S) -> Option<usize> {
+        self.dense.as_ref()?.find_position(state)
     }
 
     #[inline(always)]
     pub(crate) fn set_value(
         &mut self,
-        state: &S,
+        key: &S,
         value: Score,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        match self.dense.as_mut().and_then(|dense| Some((dense.find_position(state)?, dense))) {
-            Some((position, dense)) => dense.cells.set_value(position, value, meter),
-            None => self.hashed.set_entry(state, value, meter),
+        match (self.find_position(key), &mut self.dense) {
+            (Some(position), Some(dense)) => dense.cells.set_value(position, value, meter),
+            _ => self.hashed.set_entry(key, value, meter),
         }
     }
 }

@@ -46,12 +46,20 @@ pub(crate) fn find_position<S: Eq>(
             |axis| codec.get_coordinate(state, axis),
         );
     }
+    let (layer, index) = find_own_cell(layout, shape.lengths[0], state)?;
+    Some(layer.wrapping_mul(get_stride(layout)).wrapping_add(index))
+}
+
+/// Another state that maps to a cell must not get its owner's value.
+#[inline(always)]
+fn find_own_cell<S: Eq>(
+    layout: &impl Layout<S>,
+    layers: usize,
+    state: &S,
+) -> Option<(usize, usize)> {
     let (layer, index) = layout.cell(state)?;
-    // Another state that maps to the cell must not get its owner's value.
-    let is_owner = layer < shape.lengths[0]
-        && index < count_cells(layout, layer)
-        && layout.state(layer, index).is_some_and(|owner| owner == *state);
-    is_owner.then(|| layer.wrapping_mul(get_stride(layout)).wrapping_add(index))
+    let is_inside = layer < layers && index < count_cells(layout, layer);
+    (is_inside && layout.state(layer, index)? == *state).then_some((layer, index))
 }
 
 /// Whether `state` has a cell of its own.
@@ -59,11 +67,7 @@ pub(crate) fn find_position<S: Eq>(
 pub(crate) fn has_cell<S: Eq>(layout: &impl Layout<S>, state: &S) -> bool {
     match layout.grid() {
         Some(grid) => grid.contains_state(state),
-        None => layout.cell(state).is_some_and(|(layer, index)| {
-            layer < layout.layers()
-                && index < count_cells(layout, layer)
-                && layout.state(layer, index).is_some_and(|owner| owner == *state)
-        }),
+        None => find_own_cell(layout, layout.layers(), state).is_some(),
     }
 }
 
@@ -100,11 +104,8 @@ pub(crate) fn visit_states<S, E>(
         {
             visit(layer * stride + index, &state)?;
         }
-        (layer, index) = if index + 1 < count_cells(layout, layer) {
-            (layer, index + 1)
-        } else {
-            (layer + 1, 0)
-        };
+        let is_last = index + 1 >= count_cells(layout, layer);
+        (layer, index) = if is_last { (layer + 1, 0) } else { (layer, index + 1) };
     }
     Ok(())
 }
@@ -175,13 +176,15 @@ pub(crate) fn select_states<S, T>(
 #[cold]
 pub(crate) fn make_cell_error<S: Debug>(layout: &impl Layout<S>, state: &S) -> Error {
     if let Some(grid) = layout.grid() {
-        let get_coordinate = |axis| grid.codec.get_coordinate(state, axis);
-        return make_grid_error(
-            &make_shape(layout),
-            state,
-            &get_coordinate,
-            grid.is_within_bounds(state),
-        );
+        let coordinates =
+            (0..grid.codec.axis_count()).map(|axis| grid.codec.get_coordinate(state, axis));
+        let part = if grid.is_within_bounds(state) { "the filter of the grid" } else { "the grid" };
+        return Error::OutsideGrid {
+            state: format!("{state:?}"),
+            predecessor: None,
+            grid: format!("{part} ({})", make_shape(layout)),
+            coordinates: coordinates.collect(),
+        };
     }
     let problem = match layout.cell(state) {
         None => format!("Layout::cell({state:?}) returned None"),
@@ -192,33 +195,14 @@ pub(crate) fn make_cell_error<S: Debug>(layout: &impl Layout<S>, state: &S) -> E
             let width = count_cells(layout, layer);
             format!("its index is {index}, but the width of layer {layer} is {width}")
         }
-        Some((layer, index)) => {
-            let owner = layout.state(layer, index);
+        Some(cell @ (layer, index)) => {
             format!(
-                "its cell is ({layer}, {index}), but Layout::state({layer}, {index}) is {owner:?}"
+                "its cell is {cell:?}, but Layout::state{cell:?} is {:?}",
+                layout.state(layer, index)
             )
         }
     };
     Error::Layout { state: format!("{state:?}"), problem }
-}
-
-fn make_grid_error(
-    shape: &Shape,
-    state: &dyn Debug,
-    get_coordinate: &dyn Fn(usize) -> usize,
-    is_filtered: bool,
-) -> Error {
-    let axes: Vec<_> = shape.lengths[..shape.axis_count]
-        .iter()
-        .map(|length| format!("0..={}", length - 1))
-        .collect();
-    let part = if is_filtered { "the filter of the grid" } else { "the grid" };
-    Error::OutsideGrid {
-        state: format!("{state:?}"),
-        predecessor: None,
-        grid: format!("{part} ({})", axes.join(", ")),
-        coordinates: (0..shape.axis_count).map(get_coordinate).collect(),
-    }
 }
 
 /// Checks that the move from `state` to `successor` goes down as far as the layers require.
@@ -227,11 +211,8 @@ pub(crate) fn check_descent<S: Debug>(
     state: &S,
     successor: &S,
 ) -> Result<(), Error> {
-    let (None, Some((from, _)), Some((to, _))) =
-        (layout.grid(), layout.cell(state), layout.cell(successor))
-    else {
-        return Ok(());
-    };
+    let cells = layout.cell(state).zip(layout.cell(successor));
+    let (None, Some(((from, _), (to, _)))) = (layout.grid(), cells) else { return Ok(()) };
     let problem = match from.saturating_sub(to) {
         0 => "does not go to a lower layer".into(),
         distance if distance > layout.reach() => {

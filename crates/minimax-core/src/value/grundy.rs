@@ -1,4 +1,4 @@
-//! Grundy values: the minimum excluded value, and the winning moves of a sum.
+//! Grundy values: the minimum excluded value.
 
 use super::{Fold, MeasureKind};
 use crate::{Bytes, Score, error::Fault};
@@ -37,9 +37,7 @@ impl Mex {
     #[inline]
     pub fn get_value(&self) -> u64 {
         match self.small_values.trailing_ones() {
-            64 => {
-                64 + self.large_values.iter().take_while(|&&is_present| is_present).count() as u64
-            }
+            64 => 64 + self.large_values.iter().take_while(|&&is_set| is_set).count() as u64,
             value => value.into(),
         }
     }
@@ -52,37 +50,18 @@ impl Mex {
     }
 }
 
-/// The winning moves in a sum whose Grundy value is `sum_value`, lazily.
-///
-/// `components` lists each distinct component with its value. `list_moves(component, target_value)`
-/// lists the moves that change a component's value to `target_value`.
-pub fn find_winning_moves<C, I: IntoIterator>(
-    sum_value: u64,
-    components: impl IntoIterator<Item = (C, u64)>,
-    mut list_moves: impl FnMut(C, u64) -> I,
-) -> impl Iterator<Item = I::Item> {
-    let candidates = components.into_iter().take_while(move |_| sum_value != 0);
-    candidates.flat_map(move |(component, value)| list_moves(component, value ^ sum_value))
-}
-
 impl Fold for Grundy {
     type Accumulator = Mex;
     const EMPTY: Mex = Mex { small_values: 0, large_values: Vec::new() };
     const KIND: MeasureKind = MeasureKind::Grundy;
 
-    #[inline]
     fn compute_terminal_value(payoff: Score) -> Result<Score, Fault> {
         if payoff < 0 { Ok(0) } else { Err(Fault::NotALoss) }
     }
 
-    #[inline]
-    fn compute_move_value(
-        gain: Score,
-        again: bool,
-        successor_value: Score,
-    ) -> Result<Score, Fault> {
+    fn compute_move_value(gain: Score, again: bool, next_value: Score) -> Result<Score, Fault> {
         match (gain, again) {
-            (0, false) => Ok(successor_value),
+            (0, false) => Ok(next_value),
             (0, true) => Err(Fault::ExtraTurn),
             _ => Err(Fault::Gain),
         }

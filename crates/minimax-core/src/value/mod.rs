@@ -8,7 +8,7 @@ mod outcome;
 use std::{fmt::Debug, ops::RangeInclusive};
 
 pub use self::{
-    grundy::{Grundy, Mex, find_winning_moves},
+    grundy::{Grundy, Mex},
     outcome::Outcome,
 };
 use crate::{Bytes, Score, Transition, error::Fault};
@@ -48,22 +48,19 @@ impl MeasureKind {
         }
     }
 
-    /// Whether `edge` is a best move from a state of `value` to one of `successor_value`.
+    /// Whether `edge` is a best move from a state of `value` to one of `next_value`.
     pub(crate) fn is_best_move<S>(
         self,
         value: Score,
         edge: &Transition<S>,
-        successor_value: Score,
+        next_value: Score,
     ) -> Result<bool, Fault> {
+        let &Transition { gain, again, .. } = edge;
         Ok(match self {
-            Self::Margin => {
-                Score::compute_move_value(edge.gain, edge.again, successor_value)? == value
-            }
-            Self::Outcome => {
-                Outcome::compute_move_value(edge.gain, edge.again, successor_value)? == value
-            }
+            Self::Margin => Score::compute_move_value(gain, again, next_value)? == value,
+            Self::Outcome => Outcome::compute_move_value(gain, again, next_value)? == value,
             // In a lost state all moves tie.
-            Self::Grundy => successor_value == 0 || value == 0,
+            Self::Grundy => next_value == 0 || value == 0,
         })
     }
 }
@@ -75,7 +72,6 @@ pub trait Fold: Sized + 'static {
     const EMPTY: Self::Accumulator;
 
     /// The heap memory of `accumulator`.
-    #[inline(always)]
     fn count_owned_bytes(_accumulator: &Self::Accumulator) -> Bytes {
         Bytes(0)
     }
@@ -83,8 +79,7 @@ pub trait Fold: Sized + 'static {
     const KIND: MeasureKind;
 
     fn compute_terminal_value(payoff: Score) -> Result<Score, Fault>;
-    fn compute_move_value(gain: Score, again: bool, successor_value: Score)
-    -> Result<Score, Fault>;
+    fn compute_move_value(gain: Score, again: bool, next_value: Score) -> Result<Score, Fault>;
     fn add_move(accumulator: &mut Self::Accumulator, move_value: Score);
     /// The value of a state, once all its moves are added.
     fn get_value(accumulator: &Self::Accumulator) -> Score;
@@ -96,19 +91,14 @@ impl Fold for Score {
     const EMPTY: Score = Score::MIN;
     const KIND: MeasureKind = MeasureKind::Margin;
 
-    #[inline(always)]
     fn compute_terminal_value(payoff: Score) -> Result<Score, Fault> {
         Ok(payoff)
     }
 
     #[inline(always)]
-    fn compute_move_value(
-        gain: Score,
-        again: bool,
-        successor_value: Score,
-    ) -> Result<Score, Fault> {
+    fn compute_move_value(gain: Score, again: bool, next_value: Score) -> Result<Score, Fault> {
         // No value is `Score::MIN`, so the negation is exact.
-        let opponent_value = if again { successor_value.wrapping_neg() } else { successor_value };
+        let opponent_value = if again { next_value.wrapping_neg() } else { next_value };
         gain.checked_sub(opponent_value).ok_or(Fault::Overflow)
     }
 
@@ -117,12 +107,10 @@ impl Fold for Score {
         *best = move_value.max(*best);
     }
 
-    #[inline(always)]
     fn get_value(best: &Score) -> Score {
         *best
     }
 
-    #[inline(always)]
     fn decode_value(stored: Score) -> Self {
         stored
     }
@@ -155,7 +143,6 @@ impl Bounds {
     }
 
     /// Whether no later move can improve on `move_value`.
-    #[inline(always)]
     pub(crate) fn is_cutoff(self, move_value: Score) -> bool {
         move_value > self.cutoff_threshold
     }

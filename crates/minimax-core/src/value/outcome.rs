@@ -27,15 +27,11 @@ impl Fold for Outcome {
     }
 
     #[inline]
-    fn compute_move_value(
-        gain: Score,
-        again: bool,
-        successor_value: Score,
-    ) -> Result<Score, Fault> {
+    fn compute_move_value(gain: Score, again: bool, next_value: Score) -> Result<Score, Fault> {
         if gain != 0 {
             return Err(Fault::Gain);
         }
-        Score::compute_move_value(0, again, successor_value - successor_value.signum())
+        Score::compute_move_value(0, again, next_value - next_value.signum())
     }
 
     #[inline]
@@ -43,7 +39,6 @@ impl Fold for Outcome {
         Score::add_move(best, move_value);
     }
 
-    #[inline]
     fn get_value(best: &Score) -> Score {
         *best
     }

@@ -30,7 +30,7 @@ def solve_game(
     """
     definition = define_game(game, compile)
     problem = create_problem(definition, timeout, max_memory, threads)
-    return Solution(game, definition, problem.solve_game(engine))
+    return Solution(game, definition, _native.Solution(problem, engine))
 
 
 def describe_compilation(definition: Definition) -> list[str]:

@@ -1,10 +1,15 @@
-//! Any heap rule as a game.
+//! Any heap rule as a game, and its engine.
 
 use std::{iter::successors, ops::RangeInclusive};
 
-use minimax_core::{Engine, Score, Transition, ZeroSumGame, general_engines};
+use minimax_core::{
+    BoxedSolver, Engine, EngineInfo, Score, Transition, ZeroSumGame, general_engines,
+};
 
-use super::{Family, HeapMove, HeapRule, SpragueGrundy};
+use super::{
+    Family, GrundyValues, HeapMove, HeapRule, heap_move::normalize_heaps,
+    sprague_grundy::GrundySolver,
+};
 
 /// Heaps under a [`HeapRule`]. A move changes one heap. The value is 1 for a win and −1 for a loss.
 ///
@@ -46,25 +51,12 @@ impl<R: HeapRule> HeapGame<R> {
         // A heap larger than any take has a move if some take may leave one heap, and then a move
         // takes a bounded number of stones.
         let max_take = match self.rule.family() {
-            Family::Subtraction(counts) => counts.get_max(),
-            Family::Octal(code)
-                if (0..=code.get_max_take())
-                    .any(|take| code.allows_move(take, 1) || code.allows_move(take, 2)) =>
-            {
-                // A split can also remove a small heap that has no move.
-                2 * code.get_max_take() + 2
-            }
+            Family::Subtraction(counts) => counts.max,
+            // A split can also remove a small heap that has no move.
+            Family::Octal(code) if code.may_leave_heap() => 2 * code.get_max_take() + 2,
             _ => return 0,
         };
         heaps.iter().map(|heap| (heap / max_take).saturating_sub(1)).fold(0, u64::saturating_add)
-    }
-}
-
-/// Sorts `heaps` and removes the empty ones.
-pub(super) fn normalize_heaps(heaps: &mut Vec<u64>) {
-    if !heaps.is_sorted() || heaps.first() == Some(&0) {
-        heaps.retain(|&heap| heap > 0);
-        heaps.sort_unstable();
     }
 }
 
@@ -79,12 +71,9 @@ impl<R: HeapRule> ZeroSumGame for HeapGame<R> {
     /// Equal heaps give their moves once, and smaller heaps come first.
     fn moves(&self, heaps: &Vec<u64>) -> impl Iterator<Item = HeapMove> {
         let is_sorted = heaps.is_sorted();
-        let find_next_size = move |&size: &u64| {
-            if is_sorted {
-                heaps.get(heaps.partition_point(|&heap| heap <= size)).copied()
-            } else {
-                heaps.iter().copied().filter(|&heap| heap > size).min()
-            }
+        let find_next_size = move |&size: &u64| match is_sorted {
+            true => heaps.get(heaps.partition_point(|&heap| heap <= size)).copied(),
+            false => heaps.iter().copied().filter(|&heap| heap > size).min(),
         };
         successors(find_next_size(&0), find_next_size)
             .flat_map(|heap| self.rule.options(heap).map(move |parts| HeapMove::new(heap, parts)))
@@ -113,30 +102,51 @@ impl<R: HeapRule> ZeroSumGame for HeapGame<R> {
 
     fn list_engines(&self) -> Vec<Box<dyn Engine<Self>>> {
         let mut engines = general_engines(self);
-        if SpragueGrundy::supports_game(self) {
+        if !self.is_misere || self.rule.family().is_subtraction() {
             engines.insert(0, Box::new(SpragueGrundy));
         }
         engines
     }
 
     fn is_legal(&self, heaps: &Vec<u64>, &mv: &HeapMove) -> bool {
-        let (heap, [a, b]) = (mv.get_heap(), mv.get_parts());
-        let take = heap.checked_sub(a).and_then(|remainder| remainder.checked_sub(b));
+        let HeapMove { heap, parts: [a, b] } = mv;
         let part_count = usize::from(a > 0) + usize::from(b > 0);
-        heap > 0
-            && heaps.contains(&heap)
-            && match self.rule.family() {
-                Family::Subtraction(counts) => {
-                    a == 0 && take.is_some_and(|take| counts.contains_count(take))
-                }
-                Family::Octal(code) => take.is_some_and(|take| code.allows_move(take, part_count)),
-                // A count is in the set if it can take a whole heap of that size.
-                Family::UnboundedSubtraction => {
-                    a == 0 && take.is_some_and(|take| self.rule.can_take_whole(take))
-                }
-                Family::Other => {
-                    self.rule.options(heap).any(|parts| HeapMove::new(heap, parts) == mv)
-                }
+        let take = heap.checked_sub(a).and_then(|remainder| remainder.checked_sub(b));
+        match (self.rule.family(), take) {
+            _ if heap == 0 || !heaps.contains(&heap) => false,
+            (Family::Subtraction(counts), Some(take)) => a == 0 && counts.contains_count(take),
+            (Family::Octal(code), Some(take)) => code.allows_move(take, part_count),
+            // A count is in the set if it can take a whole heap of that size.
+            (Family::UnboundedSubtraction, Some(take)) => a == 0 && self.rule.can_take_whole(take),
+            (Family::Other, _) => {
+                self.rule.options(heap).any(|parts| HeapMove::new(heap, parts) == mv)
             }
+            _ => false,
+        }
+    }
+}
+
+/// Solves a [`HeapGame`] from the [`GrundyValues`] of its heaps, without search: any rule under normal
+/// play, and subtraction games under misère play too.
+///
+/// A solution computes each value once, so query one solution for many games with the same rule.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SpragueGrundy;
+
+impl<R: HeapRule> Engine<HeapGame<R>> for SpragueGrundy {
+    fn name(&self) -> &'static str {
+        "grundy"
+    }
+
+    fn get_info(&self, _: &HeapGame<R>) -> EngineInfo {
+        EngineInfo::LEAST_MEMORY
+    }
+
+    fn create_solver<'g>(&self, game: &'g HeapGame<R>) -> BoxedSolver<'g, HeapGame<R>> {
+        Box::new(GrundySolver {
+            game,
+            is_misere: game.is_misere,
+            values: GrundyValues::new(&game.rule),
+        })
     }
 }

@@ -54,8 +54,8 @@ impl<R: HeapRule> GrundyValues<R> {
     pub(super) fn formula(&self) -> Option<Formula> {
         match self.rule.family() {
             Family::Subtraction(counts) if counts.is_range() => Some(Formula {
-                min_take: counts.get_min(),
-                period: u128::from(counts.get_min()) + u128::from(counts.get_max()),
+                min_take: counts.min,
+                period: u128::from(counts.min) + u128::from(counts.max),
             }),
             _ => None,
         }

@@ -1,4 +1,4 @@
-//! A move in a heap game.
+//! The moves and the states of a heap game.
 
 use std::{fmt, str::FromStr};
 
@@ -7,8 +7,8 @@ use crate::SetupError;
 /// A heap and what it becomes. It is written `7:4`, `7:0` or `7:2+3`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct HeapMove {
-    heap: u64,
-    parts: [u64; 2],
+    pub(super) heap: u64,
+    pub(super) parts: [u64; 2],
 }
 
 impl HeapMove {
@@ -54,5 +54,13 @@ impl FromStr for HeapMove {
             Some(Self::new(parse_size(heap)?, [parse_size(a)?, parse_size(b)?]))
         });
         parsed.ok_or(SetupError::Rule("expected a heap and what it becomes, such as 7:4 or 7:2+3"))
+    }
+}
+
+/// Sorts `heaps` and removes the empty ones.
+pub(super) fn normalize_heaps(heaps: &mut Vec<u64>) {
+    if !heaps.is_sorted() || heaps.first() == Some(&0) {
+        heaps.retain(|&heap| heap > 0);
+        heaps.sort_unstable();
     }
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{GrundyValues, HeapMove, HeapRule, game::normalize_heaps};
+use super::{GrundyValues, HeapMove, HeapRule, heap_move::normalize_heaps};
 
 /// Plays the first best move from `heaps` until the game ends or `record_move` returns false. It returns
 /// `None`, without a move, if the value of a heap is unknown.
@@ -45,9 +45,8 @@ pub(super) fn follow_line<R: HeapRule>(
         sum = sum.add_value(values.get(parts[0])?).add_value(values.get(parts[1])?);
     }
     *heaps = terminal_heaps;
-    heaps.extend(
-        multiplicities.into_iter().flat_map(|(heap, count)| std::iter::repeat_n(heap, count)),
-    );
+    let sizes = multiplicities.into_iter();
+    heaps.extend(sizes.flat_map(|(heap, count)| std::iter::repeat_n(heap, count)));
     normalize_heaps(heaps);
     Some(())
 }

@@ -16,11 +16,10 @@ mod sum;
 mod table;
 mod winning;
 
-pub use game::HeapGame;
+pub use game::{HeapGame, SpragueGrundy};
 pub use grundy::GrundyValues;
 pub use heap_move::HeapMove;
 pub use octal::Octal;
 pub use period::Period;
 pub use primes::Primes;
 pub use rule::{Family, HeapRule, Squares};
-pub use sprague_grundy::SpragueGrundy;

@@ -20,9 +20,8 @@ impl Period {
             Family::Octal(_) => 2 * preperiod.max(1) + 2 * period,
             _ => preperiod + period,
         };
-        family
-            .get_max_take()
-            .is_some_and(|take| required_length + u128::from(take) <= u128::from(last_heap) + 1)
+        let max_take = family.get_max_take().map(u128::from);
+        max_take.is_some_and(|take| required_length + take <= u128::from(last_heap) + 1)
     }
 
     /// The period that `values` prove, if any. `matches` is scratch space of the same length.
@@ -30,24 +29,19 @@ impl Period {
     /// This is the Z algorithm, read from the end: `matches[p]` is how many of the last values equal
     /// those p before them. A multiple of the period is proved no sooner than the period itself, so
     /// the first that is proved is the least. It takes O(n) for n values.
-    pub(super) fn prove_period(
-        family: Family,
-        values: &[u32],
-        matches: &mut [u32],
-    ) -> Option<Self> {
+    pub(super) fn find_proved(family: Family, values: &[u32], matches: &mut [u32]) -> Option<Self> {
         let length = values.len();
         let get_from_end = |offset: usize| values[length - 1 - offset];
         // The match that ends furthest from the last value.
-        let (mut match_start, mut match_end) = (0, 0);
+        let (mut match_start, mut match_end) = (0, 0_usize);
         let is_provable = |&period: &usize| {
             Self { preperiod: 0, period: period as u64 }.is_proved(family, length as u64 - 1)
         };
         for period in (1..length).take_while(is_provable) {
-            let mut match_length = if period < match_end {
-                (matches[period - match_start] as usize).min(match_end - period)
-            } else {
-                0
-            };
+            let mut match_length = match_end.saturating_sub(period);
+            if match_length > 0 {
+                match_length = match_length.min(matches[period - match_start] as usize);
+            }
             while period + match_length < length
                 && get_from_end(match_length) == get_from_end(period + match_length)
             {
@@ -84,7 +78,7 @@ fn the_period_is_the_first_that_plain_comparison_proves() {
             .map(find_repetition)
             .find(|candidate| candidate.preperiod + candidate.period + 5 <= 13);
         assert_eq!(
-            Period::prove_period(Family::Subtraction(&counts), &values, &mut [0; 13]),
+            Period::find_proved(Family::Subtraction(&counts), &values, &mut [0; 13]),
             expected
         );
     }

@@ -54,7 +54,7 @@ impl Family<'_> {
     /// The largest number of stones that a move takes, if that is known.
     pub(super) fn get_max_take(self) -> Option<u64> {
         match self {
-            Self::Subtraction(counts) => Some(counts.get_max()),
+            Self::Subtraction(counts) => Some(counts.max),
             Self::Octal(code) => Some(code.get_max_take()),
             Self::UnboundedSubtraction | Self::Other => None,
         }
@@ -103,5 +103,15 @@ impl HeapRule for Squares {
 
     fn family(&self) -> Family<'_> {
         Family::UnboundedSubtraction
+    }
+}
+
+impl HeapRule for Octal {
+    fn options(&self, heap: u64) -> impl Iterator<Item = [u64; 2]> {
+        self.iter_options(heap, |remainder| remainder)
+    }
+
+    fn family(&self) -> Family<'_> {
+        Family::Octal(self)
     }
 }

@@ -33,17 +33,12 @@ impl HeapSum {
         Self { xor: self.xor ^ value, large_value_count, ..self }
     }
 
-    /// Whether this is misère play with values of only 0 and 1.
-    pub(super) fn is_parity_flipped(self) -> bool {
-        self.is_misere && self.large_value_count == 0
-    }
-
-    /// The Grundy value, adjusted so that it is 0 exactly if the mover loses.
-    pub(super) fn effective_value(self) -> u64 {
-        self.xor ^ u64::from(self.is_parity_flipped())
+    /// The value of one more heap with which the mover loses.
+    pub(super) fn find_losing_value(self) -> u64 {
+        self.xor ^ u64::from(self.is_misere && self.large_value_count == 0)
     }
 
     pub(super) fn is_losing(self) -> bool {
-        self.effective_value() == 0
+        self.find_losing_value() == 0
     }
 }

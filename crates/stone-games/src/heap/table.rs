@@ -82,16 +82,14 @@ impl ValueTable {
         values[..old_length].copy_from_slice(&self.values);
         let computed_length = match family {
             Family::Octal(code) => octal::extend_values(code, &mut values, old_length, meter)?,
-            _ if family.is_subtraction() => {
-                subtraction::extend_values(rule, &mut values, old_length, meter)?
-            }
-            _ => old_length,
+            Family::Other => old_length,
+            _ => subtraction::extend_values(rule, &mut values, old_length, meter)?,
         };
         if computed_length < length {
             mex::extend_values(rule, &mut values, computed_length, meter)?;
         }
         let period = match max_take {
-            Some(_) => Period::prove_period(family, &values, &mut meter.allocate_table(length, 0)?),
+            Some(_) => Period::find_proved(family, &values, &mut meter.allocate_table(length, 0)?),
             None => None,
         };
         Ok(Self { values, period })

@@ -3,10 +3,10 @@
 //! A move wins if it gives its heap the value that makes the sum a loss. A formula or a period finds
 //! those options without testing each option of a large heap.
 
-use minimax_core::find_winning_moves;
+use minimax_core::BoxedIterator;
 
 use super::{
-    Family, GrundyValues, HeapMove, HeapRule, Period, game::normalize_heaps, grundy::Formula,
+    Family, GrundyValues, HeapMove, HeapRule, Period, grundy::Formula, heap_move::normalize_heaps,
     sum::HeapSum,
 };
 
@@ -31,27 +31,21 @@ impl<R: HeapRule> GrundyValues<R> {
         sizes: I,
         sum: HeapSum,
     ) -> impl Iterator<Item = HeapMove> + use<'_, R, I> {
-        let components =
-            sizes.into_iter().filter_map(|heap| self.get(heap).map(|value| ((heap, value), value)));
-        find_winning_moves(sum.effective_value(), components, move |(heap, value), target_value| {
-            // A misère move that leaves only values of 0 and 1 needs the other parity.
-            let is_flipped = sum.remove_value(value).is_parity_flipped() != sum.is_parity_flipped();
-            let target_value = target_value ^ u64::from(is_flipped);
+        let sizes = sizes.into_iter().take_while(move |_| !sum.is_losing());
+        sizes.filter_map(|heap| Some((heap, self.get(heap)?))).flat_map(move |(heap, value)| {
+            // The other heaps decide which value makes the sum a loss.
+            let target_value = sum.remove_value(value).find_losing_value();
             self.find_options(heap, target_value).map(move |parts| HeapMove::new(heap, parts))
         })
     }
 
     /// The options of `heap` that have `target_value`, in the rule's order.
-    fn find_options(
-        &self,
-        heap: u64,
-        target_value: u64,
-    ) -> Box<dyn Iterator<Item = [u64; 2]> + '_> {
+    fn find_options(&self, heap: u64, target_value: u64) -> BoxedIterator<'_, [u64; 2]> {
         let has_target_value = move |parts: &[u64; 2]| self.of(parts) == Some(target_value);
         match (self.rule.family(), self.formula(), self.period()) {
             (Family::Subtraction(counts), Some(Formula { min_take, period }), _) => {
                 // The options span less than a period, so they overlap at most two runs of a value.
-                let start = u128::from(heap.saturating_sub(counts.get_max()));
+                let start = u128::from(heap.saturating_sub(counts.max));
                 let end = u128::from(heap.saturating_sub(min_take - 1));
                 let (first_cycle, run_length) = (start - start % period, u128::from(min_take));
                 Box::new([first_cycle, first_cycle + period].into_iter().flat_map(move |cycle| {

@@ -17,16 +17,13 @@ pub struct RowGame {
 }
 
 impl RowGame {
-    /// Creates the game.
-    ///
-    /// # Errors
-    /// If the piles are so large that a total could overflow.
+    /// Creates the game. It fails if the piles are so large that a total could overflow.
     pub fn new(
         rules: RowRules,
         piles: impl TryInto<Piles, Error: Into<SetupError>>,
     ) -> Result<Self, SetupError> {
         let piles = piles.try_into().map_err(Into::into)?;
-        let max_total = u128::from(piles.magnitude()) * piles.len() as u128;
+        let max_total = u128::from(piles.magnitude) * piles.len() as u128;
         if rules.scoring == Scoring::Rest && max_total >= 1 << 63 {
             return Err(SetupError::RestOverflows);
         }

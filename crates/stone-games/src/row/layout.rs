@@ -28,19 +28,16 @@ impl RowLayout {
     }
 
     /// The number of indices at which the remaining piles can start.
-    #[inline]
     fn count_starts(&self, taken: usize) -> usize {
         if self.is_two_ended { taken + 1 } else { 1 }
     }
 }
 
 impl Layout<Position> for RowLayout {
-    #[inline]
     fn layers(&self) -> usize {
         self.pile_count + 1
     }
 
-    #[inline]
     fn width(&self) -> usize {
         self.width
     }
@@ -56,10 +53,8 @@ impl Layout<Position> for RowLayout {
     fn cell(&self, &Position { start, end, m }: &Position) -> Option<(usize, usize)> {
         let (remaining, m) = (end.wrapping_sub(start), m.wrapping_sub(1));
         let start_count = self.pile_count.wrapping_sub(remaining).wrapping_add(1);
-        Some((
-            remaining,
-            if self.is_two_ended { m.wrapping_mul(start_count).wrapping_add(start) } else { m },
-        ))
+        let index = m.wrapping_mul(start_count).wrapping_add(start);
+        Some((remaining, if self.is_two_ended { index } else { m }))
     }
 
     #[inline]
@@ -83,7 +78,6 @@ impl Layout<Position> for RowLayout {
         Some(Position { start, end: start + remaining, m })
     }
 
-    #[inline]
     fn reach(&self) -> usize {
         self.reach
     }

@@ -10,9 +10,9 @@
 
 use std::ops::Range;
 
-use minimax_core::{Bytes, Engine, Error, Meter, Reservation, Score, Solver};
+use minimax_core::{BoxedSolver, Bytes, Engine, EngineInfo, Error, Meter, Reservation, Score};
 
-use super::{Ends, OnARow, Position, PositionSolver, RowGame, RowRules, adapt_solver};
+use super::{AnySolver, Ends, OnARow, Position, PositionSolver, RowRules, adapt_solver};
 use crate::{Counts, Piles, Sweep};
 
 /// Each cached range excludes this many times more piles at the ends than the one around it.
@@ -37,26 +37,22 @@ impl<G: OnARow> Engine<G> for Merge {
         "merge"
     }
 
-    fn needs_least_memory(&self, _: &G) -> bool {
-        true
+    fn get_info(&self, _: &G) -> EngineInfo {
+        EngineInfo::LEAST_MEMORY
     }
 
-    fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
+    fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
         let (piles, rules) = (game.get_piles().clone(), game.get_rules());
-        let solver = Self::supports_rules(&rules).then(|| -> Box<PositionSolver> {
+        let solver = Self::supports_rules(&rules).then(|| {
             let sweep = Sweep::default().create_position_solver(&piles, rules);
-            Box::new(MergeSolver {
-                piles,
-                cache: Vec::new(),
-                query_count: 0,
-                unmerged_count: 0,
-                is_sweeping: false,
-                sweep,
-            })
+            let (cache, query_count, unmerged_count, is_sweeping) = Default::default();
+            Box::new(MergeSolver { piles, cache, query_count, unmerged_count, is_sweeping, sweep })
+                as _
         });
         adapt_solver(
             game,
-            solver.ok_or("merging solves only one pile from either end, scored by its taker"),
+            solver,
+            "merging solves only one pile from either end, scored by its taker",
         )
     }
 }
@@ -70,11 +66,11 @@ struct MergeSolver {
     unmerged_count: u64,
     /// Whether those piles have cost as much as a sweep, which then answers all queries.
     is_sweeping: bool,
-    sweep: Box<PositionSolver>,
+    sweep: AnySolver,
 }
 
-impl Solver<RowGame> for MergeSolver {
-    fn compute_value(&mut self, position: &Position, meter: &mut Meter) -> Result<Score, Error> {
+impl PositionSolver for MergeSolver {
+    fn compute_value(&mut self, position: Position, meter: &mut Meter) -> Result<Score, Error> {
         if self.is_sweeping {
             return self.sweep.compute_value(position, meter);
         }
@@ -89,7 +85,7 @@ impl Solver<RowGame> for MergeSolver {
         meter.record_work(1, 0).map(|()| margin)
     }
 
-    fn prepare_successors(&mut self, position: &Position, meter: &mut Meter) -> Result<(), Error> {
+    fn prepare_successors(&mut self, position: Position, meter: &mut Meter) -> Result<(), Error> {
         let pile_count = self.piles.len() as u64;
         let sweep_cost = pile_count.saturating_mul(16 + pile_count / STATES_PER_PILE / 2);
         self.is_sweeping = self.unmerged_count > sweep_cost;

@@ -41,13 +41,11 @@ pub struct Take {
 
 impl Take {
     /// Takes `count` piles from the front.
-    #[inline]
     pub fn from_left(count: usize) -> Self {
         Self { left: count, right: 0 }
     }
 
     /// Takes `count` piles from the back.
-    #[inline]
     pub fn from_right(count: usize) -> Self {
         Self { left: 0, right: count }
     }

@@ -1,9 +1,9 @@
 //! The textbook DP for the three named games. It shares no logic with the other engines, so
 //! that it can verify them.
 
-use minimax_core::{Bytes, Engine, Error, Meter, Score, Solver};
+use minimax_core::{BoxedSolver, Bytes, Engine, EngineInfo, Error, Meter, Score};
 
-use super::{OnARow, Position, PositionSolver, RowGame, RowRules, adapt_solver};
+use super::{OnARow, Position, PositionSolver, RowRules, adapt_solver};
 use crate::Piles;
 
 /// The textbook recurrences for Stone Game II, III and the two-sided game, as loops over a full table.
@@ -35,18 +35,15 @@ impl<G: OnARow> Engine<G> for Reference {
         "reference"
     }
 
-    fn supports_queries(&self) -> bool {
-        false
+    fn get_info(&self, _: &G) -> EngineInfo {
+        EngineInfo { supports_queries: false, ..EngineInfo::SPECIALIZED }
     }
 
-    fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
-        let solver = find_recurrence(&game.get_rules()).map(|recurrence| -> Box<PositionSolver> {
-            Box::new(ReferenceSolver { piles: game.get_piles().clone(), recurrence })
-        });
-        adapt_solver(
-            game,
-            solver.ok_or("the reference solves only Stone Game II, III and two-sided"),
-        )
+    fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
+        let (piles, recurrence) = (game.get_piles().clone(), find_recurrence(&game.get_rules()));
+        let solver =
+            recurrence.map(|recurrence| Box::new(ReferenceSolver { piles, recurrence }) as _);
+        adapt_solver(game, solver, "the reference solves only Stone Game II, III and two-sided")
     }
 }
 
@@ -55,27 +52,23 @@ struct ReferenceSolver {
     recurrence: Recurrence,
 }
 
-impl Solver<RowGame> for ReferenceSolver {
-    fn compute_value(&mut self, position: &Position, meter: &mut Meter) -> Result<Score, Error> {
-        let Position { start, end, m } = *position;
+impl PositionSolver for ReferenceSolver {
+    fn compute_value(&mut self, position: Position, meter: &mut Meter) -> Result<Score, Error> {
+        let Position { start, end, m } = position;
         meter.set_table_bytes(Bytes::of::<Score>(end - start))?;
         let mut piles = meter.allocate_table(end - start, 0)?;
-        piles
-            .iter_mut()
-            .zip(self.piles.iter_range(start..end))
-            .for_each(|(target, pile)| *target = pile);
+        let given_piles = self.piles.iter_range(start..end);
+        piles.iter_mut().zip(given_piles).for_each(|(target, pile)| *target = pile);
         (self.recurrence)(&piles, m.min(end - start), meter)
     }
 }
 
 fn allocate_table(
     piles: &[Score],
-    dimensions: &[usize],
+    shape: &[usize],
     meter: &mut Meter,
 ) -> Result<Vec<Score>, Error> {
-    let cell_count = dimensions
-        .iter()
-        .fold(1, |cell_count: usize, &dimension| cell_count.saturating_mul(dimension));
+    let cell_count = shape.iter().copied().fold(1, usize::saturating_mul);
     meter.set_table_bytes(Bytes::of::<Score>(cell_count) + Bytes::of::<Score>(piles.len()))?;
     meter.allocate_table(cell_count, 0)
 }

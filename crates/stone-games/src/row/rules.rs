@@ -77,15 +77,11 @@ impl RowRules {
         Self { ends: Ends::Front, counts, m: None, scoring: Scoring::Taken }
     }
 
-    /// A move takes 1 to `factor` × M piles. M starts at 1 and follows [`Next::Max`].
-    ///
-    /// # Errors
-    /// If `factor` is 0.
+    /// A move takes 1 to `factor` × M piles. M starts at 1 and follows [`Next::Max`]. It fails if
+    /// `factor` is 0.
     pub fn up_to_m(factor: usize) -> Result<Self, SetupError> {
-        match factor {
-            0 => Err(SetupError::Rule("the factor of M must be at least 1")),
-            _ => Ok(Self::with_m(Ends::Front, factor)),
-        }
+        let rules = (factor > 0).then(|| Self::with_m(Ends::Front, factor));
+        rules.ok_or(SetupError::Rule("the factor of M must be at least 1"))
     }
 
     const fn with_m(ends: Ends, factor: usize) -> Self {
@@ -105,24 +101,15 @@ impl RowRules {
         Self { scoring, ..self }
     }
 
-    /// Sets how M changes.
-    ///
-    /// # Errors
-    /// If the rules have no M.
+    /// Sets how M changes. It fails if the rules have no M.
     pub fn next(self, next: Next) -> Result<Self, SetupError> {
         Ok(Self { m: Some(MRule { next, ..self.get_m_rule()? }), ..self })
     }
 
-    /// Sets M for the first move.
-    ///
-    /// # Errors
-    /// If the rules have no M, or `start` is 0.
+    /// Sets M for the first move. It fails if the rules have no M, or `start` is 0.
     pub fn start_m(self, start: usize) -> Result<Self, SetupError> {
-        let rule = self.get_m_rule()?;
-        match start {
-            0 => Err(SetupError::Rule("M must start at 1 or more")),
-            _ => Ok(Self { m: Some(MRule { start, ..rule }), ..self }),
-        }
+        let rules = Self { m: Some(MRule { start, ..self.get_m_rule()? }), ..self };
+        (start > 0).then_some(rules).ok_or(SetupError::Rule("M must start at 1 or more"))
     }
 
     fn get_m_rule(&self) -> Result<MRule, SetupError> {
@@ -141,13 +128,13 @@ impl RowRules {
 
     /// Whether the two totals always add up to the whole row, so that they follow from the margin.
     pub fn is_constant_sum(&self) -> bool {
-        self.scoring == Scoring::Taken && self.counts.get_min() == 1
+        self.scoring == Scoring::Taken && self.counts.min == 1
     }
 
     /// A bound on the piles that one move takes from a row of `pile_count`, once `taken` are gone.
     pub(crate) fn get_take_bound(&self, pile_count: usize, taken: usize) -> usize {
         let max_take_for_m = self.m.map_or(usize::MAX, |m| m.get_max_take(m.get_max_m(taken)));
-        (self.counts.get_max().min((pile_count - taken) as u64) as usize).min(max_take_for_m)
+        (self.counts.max.min((pile_count - taken) as u64) as usize).min(max_take_for_m)
     }
 }
 

@@ -14,10 +14,7 @@ pub struct StoneGameIII {
 }
 
 impl StoneGameIII {
-    /// Creates the game.
-    ///
-    /// # Errors
-    /// [`SetupError::PilesTooLarge`].
+    /// Creates the game, or fails with [`SetupError::PilesTooLarge`].
     pub fn new(piles: impl TryInto<Piles, Error: Into<SetupError>>) -> Result<Self, SetupError> {
         Ok(Self { piles: piles.try_into().map_err(Into::into)? })
     }
@@ -59,12 +56,10 @@ struct ByRemaining {
 }
 
 impl Layout<usize> for ByRemaining {
-    #[inline]
     fn layers(&self) -> usize {
         self.pile_count + 1
     }
 
-    #[inline]
     fn width(&self) -> usize {
         1
     }
@@ -79,7 +74,6 @@ impl Layout<usize> for ByRemaining {
         Some(self.pile_count.wrapping_sub(remaining))
     }
 
-    #[inline]
     fn reach(&self) -> usize {
         3
     }

@@ -15,10 +15,7 @@ pub struct TwoSided {
 }
 
 impl TwoSided {
-    /// Creates the game.
-    ///
-    /// # Errors
-    /// [`SetupError::PilesTooLarge`].
+    /// Creates the game, or fails with [`SetupError::PilesTooLarge`].
     pub fn new(piles: impl TryInto<Piles, Error: Into<SetupError>>) -> Result<Self, SetupError> {
         Ok(Self { piles: piles.try_into().map_err(Into::into)? })
     }

@@ -80,9 +80,24 @@ pub(super) fn align_cells<T>(cells: &mut [T]) -> &mut [T] {
     &mut cells[start..]
 }
 
+/// Calls [`combine_cells`] with an inlined closure, which would otherwise lose the instruction set.
+macro_rules! update_cells {
+    ($simd:expr, $length:expr, $targets:expr, $sources:expr, $combine:expr) => {
+        $crate::sweep::cell::combine_cells(
+            $simd,
+            $length,
+            $targets,
+            $sources,
+            #[inline(always)]
+            $combine,
+        )
+    };
+}
+pub(super) use update_cells;
+
 /// Replaces the first `length` cells of each target with `combine(targets, sources)`, lane by lane.
 #[inline(always)]
-pub(super) fn update_cells<S: Simd, T: Cell, const TARGETS: usize, const SOURCES: usize>(
+pub(super) fn combine_cells<S: Simd, T: Cell, const TARGETS: usize, const SOURCES: usize>(
     simd: S,
     length: usize,
     mut targets: [&mut [T]; TARGETS],

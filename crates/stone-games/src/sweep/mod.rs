@@ -25,12 +25,12 @@ mod tests;
 mod tuning;
 mod two_ended;
 
-use minimax_core::{Bytes, Engine, Solver};
+use minimax_core::{BoxedSolver, Bytes, Engine, EngineInfo};
 
-use self::{plan::estimate_working_bytes, problem::Problem, solver::SweepSolver, tuning::Tuning};
+use self::{kernel::estimate_working_bytes, problem::Problem, solver::SweepSolver, tuning::Tuning};
 use crate::{
     Ends, OnARow, Piles, Position, RowRules,
-    row::{PositionSolver, adapt_solver},
+    row::{AnySolver, adapt_solver},
 };
 
 /// Tuned kernels for row games that take from the front or from either end.
@@ -49,25 +49,17 @@ impl Sweep {
     pub fn estimate_min_memory(rules: &RowRules, pile_count: u32) -> Bytes {
         let m = rules.m.map_or(1, |rule| rule.start);
         let root = Position { start: 0, end: pile_count as usize, m };
-        estimate_working_bytes::<i32>(&Problem::new(
-            &Piles::default(),
-            rules,
-            root,
-            Tuning::default(),
-        ))
+        let problem = Problem::new(&Piles::default(), rules, root, Tuning::default());
+        estimate_working_bytes::<i32>(&problem)
     }
 
     pub(crate) fn supports_rules(rules: &RowRules) -> bool {
         rules.ends != Ends::Both
     }
 
-    pub(crate) fn create_position_solver(
-        &self,
-        piles: &Piles,
-        rules: RowRules,
-    ) -> Box<PositionSolver> {
+    pub(crate) fn create_position_solver(&self, piles: &Piles, rules: RowRules) -> AnySolver {
         // A cell is at most twice the sum of the absolute values.
-        if piles.magnitude() < 1 << 30 {
+        if piles.magnitude < 1 << 30 {
             Box::new(SweepSolver::<i32>::new(piles.clone(), rules, self.tuning))
         } else {
             Box::new(SweepSolver::<i64>::new(piles.clone(), rules, self.tuning))
@@ -80,14 +72,14 @@ impl<G: OnARow> Engine<G> for Sweep {
         "sweep"
     }
 
-    fn needs_least_memory(&self, _: &G) -> bool {
-        true
+    fn get_info(&self, _: &G) -> EngineInfo {
+        EngineInfo::LEAST_MEMORY
     }
 
-    fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
+    fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
         let rules = game.get_rules();
         let solver = Self::supports_rules(&rules)
             .then(|| self.create_position_solver(game.get_piles(), rules));
-        adapt_solver(game, solver.ok_or("the sweep does not solve moves that take from both ends"))
+        adapt_solver(game, solver, "the sweep does not solve moves that take from both ends")
     }
 }

@@ -5,8 +5,8 @@ use std::iter::successors;
 use minimax_core::{Bytes, Meter};
 
 use super::{
-    cell::Cell, kernel::Kernel, problem::Problem, retained::RetainedCells, shape::Shape,
-    two_ended::checkpoints::Checkpoints,
+    cell::Cell, kernel::estimate_working_bytes, problem::Problem, retained::RetainedCells,
+    shape::Shape, two_ended::checkpoints::Checkpoints,
 };
 
 /// The queries that a sweep must serve.
@@ -28,18 +28,10 @@ pub(super) struct Plan {
     pub(super) bytes: Bytes,
 }
 
-/// The memory that the kernel needs while it runs.
-pub(super) fn estimate_working_bytes<T>(problem: &Problem) -> Bytes {
-    Bytes::of::<T>(Kernel::select_kernel(problem).count_cells(problem))
-}
-
 impl Plan {
     pub(super) fn from_shape<T: Cell>(problem: &Problem, shape: Shape) -> Self {
-        Self {
-            shape,
-            checkpoint_interval: None,
-            bytes: RetainedCells::<T>::estimate_bytes(problem, shape),
-        }
+        let bytes = RetainedCells::<T>::estimate_bytes(problem, shape);
+        Self { shape, checkpoint_interval: None, bytes }
     }
 
     /// A plan that retains every cell, if `extent` needs that and it fits.
@@ -62,7 +54,7 @@ impl Plan {
         let plan_fraction = |divisor| {
             Self::from_shape::<T>(problem, Shape::cover_line(problem, problem.pile_count / divisor))
         };
-        let has_checkpoints = Kernel::select_kernel(problem) == Kernel::TwoEndedCounts;
+        let has_checkpoints = problem.is_two_ended() && problem.rules.m.is_none();
         let small_bytes = problem.tuning.small_table_bytes;
         let max_bytes = match extent {
             Extent::FirstMoves => {
@@ -80,9 +72,7 @@ impl Plan {
             return plan;
         }
         let checkpoints = Self::choose_checkpoints::<T>(problem, max_bytes.min(small_bytes));
-        checkpoints
-            .filter(|checkpoints| checkpoints.bytes <= max_bytes.max(plan.bytes))
-            .unwrap_or(plan)
+        checkpoints.filter(|other| other.bytes <= max_bytes.max(plan.bytes)).unwrap_or(plan)
     }
 
     /// The most frequent checkpoints that fit `target_bytes`, or else those that need least memory.

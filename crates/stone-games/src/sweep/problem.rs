@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use minimax_core::Score;
+use minimax_core::{Error, Meter, Score, ZeroedCells};
 
 use super::{cell::Cell, tuning::Tuning};
 use crate::{Counts, Ends, Next, Piles, Position, RowRules, Scoring, row::MRule};
@@ -28,27 +28,20 @@ pub(super) struct Problem {
 impl Problem {
     /// Only the sizes are valid if `root` is not within `piles`.
     pub(super) fn new(piles: &Piles, rules: &RowRules, root: Position, tuning: Tuning) -> Self {
-        let (pile_count, original_m_rule, mut rules, mut columns) =
-            (root.count_remaining(), rules.m, rules.clone(), 1..1);
-        match rules.m.map(|rule| MRule { start: root.m, ..rule }) {
-            // M can never change the moves.
-            Some(rule)
-                if rule.next == Next::Max
-                    && (rule.factor == 1 || rule.get_max_take(root.m) >= pile_count) =>
-            {
-                (rules.m, rules.counts) =
-                    (None, Counts::from_max(rule.get_max_take(root.m) as u64));
-            }
-            Some(rule) => {
+        let (pile_count, original_m_rule) = (root.count_remaining(), rules.m);
+        let (mut rules, mut columns) = (rules.clone(), 1..1);
+        if let Some(rule) = &mut rules.m {
+            rule.start = root.m;
+            let max_take = rule.get_max_take(root.m);
+            if rule.next == Next::Max && (rule.factor == 1 || max_take >= pile_count) {
+                // M can never change the moves.
+                (rules.m, rules.counts) = (None, Counts::from_max(max_take as u64));
+            } else {
                 let first = if rule.next == Next::Max { rule.start } else { 1 };
                 let is_constraining =
                     |m| rule.get_max_take(m).saturating_add(rule.get_min_taken(m)) < pile_count;
-                (rules.m, columns) = (
-                    Some(rule),
-                    first..find_partition_point(first..pile_count + 1, is_constraining),
-                );
+                columns = first..find_partition_point(first..pile_count + 1, is_constraining);
             }
-            None => {}
         }
         Self { piles: piles.clone(), rules, original_m_rule, root, pile_count, columns, tuning }
     }
@@ -60,7 +53,17 @@ impl Problem {
     /// The minimum and the maximum count, each limited to one more than the number of piles.
     pub(super) fn take_range(&self) -> (usize, usize) {
         let limit_count = |count: u64| count.min(self.pile_count as u64 + 1) as usize;
-        (limit_count(self.rules.counts.get_min()), limit_count(self.rules.counts.get_max()))
+        (limit_count(self.rules.counts.min), limit_count(self.rules.counts.max))
+    }
+
+    pub(super) fn allocate_cells<T: Cell>(&self, length: usize) -> Result<ZeroedCells<T>, Error> {
+        ZeroedCells::allocate_cells(length, self.tuning.min_huge_page_bytes)
+    }
+
+    /// Reports that the columns from `m` on are done. The smaller ones take longer.
+    pub(super) fn report_columns(&self, m: usize, meter: &mut Meter) {
+        let [done, total] = [self.columns.end - m, self.columns.len()].map(|count| count as u64);
+        meter.report_progress(done * done, total * total);
     }
 
     pub(super) fn count_workers(&self) -> usize {
@@ -99,18 +102,13 @@ impl Problem {
             return None;
         }
         let (row, cell) = (end - start, if self.is_two_ended() { start - root.start } else { 0 });
+        let get_limit = |rule: MRule, m| rule.get_max_take(m).min(row);
         let column = match (self.rules.m, self.original_m_rule) {
-            (Some(rule), _) if rule.get_max_take(m) < row => {
-                self.columns.contains(&m).then_some(m)?
-            }
-            (None, Some(rule))
-                if rule.get_max_take(m).min(row) != rule.get_max_take(root.m).min(row) =>
-            {
-                return None;
-            }
-            _ => UNCONSTRAINED_COLUMN,
+            (Some(rule), _) if get_limit(rule, m) < row => self.columns.contains(&m).then_some(m),
+            (None, Some(rule)) if get_limit(rule, m) != get_limit(rule, root.m) => None,
+            _ => Some(UNCONSTRAINED_COLUMN),
         };
-        Some((column, row, cell))
+        Some((column?, row, cell))
     }
 
     pub(super) fn contains_position(&self, position: Position) -> bool {
@@ -120,7 +118,7 @@ impl Problem {
 
     /// The sum of the piles from each one to the end of the row. Differences give S.
     pub(super) fn sums(&self) -> &[Score] {
-        &self.piles.suffix_sums()[self.root.start..=self.root.end]
+        &self.piles.suffix_sums[self.root.start..=self.root.end]
     }
 
     /// c in the recurrence.
@@ -134,10 +132,7 @@ impl Problem {
     }
 
     /// The sums from `start` on times c, as cells. Their differences are correct even where they wrap.
-    pub(super) fn iter_weighted_sums<T: Cell>(
-        &self,
-        start: usize,
-    ) -> impl DoubleEndedIterator<Item = T> {
+    pub(super) fn iter_sums<T: Cell>(&self, start: usize) -> impl DoubleEndedIterator<Item = T> {
         let weight = self.weight();
         self.sums()[start..].iter().map(move |sum| T::from_score(weight * sum))
     }
@@ -145,7 +140,7 @@ impl Problem {
     /// c·S for each row of a game that takes from the front.
     pub(super) fn iter_front_gains<T: Cell>(&self) -> impl Iterator<Item = T> {
         let last_sum = T::from_score(self.weight() * self.sums()[self.pile_count]);
-        self.iter_weighted_sums::<T>(0).rev().map(move |sum| sum.subtract_cell(last_sum))
+        self.iter_sums::<T>(0).rev().map(move |sum| sum.subtract_cell(last_sum))
     }
 }
 

@@ -58,12 +58,8 @@ pub(super) struct Raise {
 impl Raise {
     pub(super) fn new(rule: MRule, x: usize) -> Self {
         let group = x.div_ceil(rule.factor).max(rule.start);
-        Self {
-            x,
-            group,
-            is_first_of_group: x == rule.get_max_take(group),
-            is_last_of_block: x == get_block_floor(rule, x) + 1,
-        }
+        let is_last_of_block = x == get_block_floor(rule, x) + 1;
+        Self { x, group, is_first_of_group: x == rule.get_max_take(group), is_last_of_block }
     }
 }
 
@@ -101,36 +97,26 @@ impl<'a, T: Cell> RaiseWindow<'a, T> {
         let (running, slot) = self.cells.split_at_mut(slot.start);
         // Two loops, since reading a fresh slot before writing it would fault its pages in twice.
         if raise.is_first_of_group {
-            update_cells(
-                simd,
-                width,
-                [running, slot],
-                successors,
-                #[inline(always)]
-                |[running, _], inputs| [running.min(find_minimum(inputs)), find_minimum(inputs)],
-            );
+            update_cells!(simd, width, [running, slot], successors, |[running, _], inputs| {
+                let minimum = find_minimum(inputs);
+                [running.min(minimum), minimum]
+            });
         } else {
-            update_cells(
-                simd,
-                width,
-                [running, slot],
-                successors,
-                #[inline(always)]
-                |old, inputs| [old[0].min(find_minimum(inputs)), old[1].min(find_minimum(inputs))],
-            );
+            update_cells!(simd, width, [running, slot], successors, |[running, slot], inputs| {
+                [running.min(find_minimum(inputs)), slot.min(find_minimum(inputs))]
+            });
         }
         if raise.is_last_of_block {
             self.cells[..width].fill(T::INFINITY);
             for m in raise.group..self.max_m.min(raise.x - 1) {
                 let ranges = [self.get_slot(m), self.get_slot(m + 1)];
                 if let Ok([below, slot]) = self.cells.get_disjoint_mut(ranges) {
-                    update_cells(
+                    update_cells!(
                         simd,
                         width,
                         [slot],
                         [below],
-                        #[inline(always)]
-                        |[slot], [below]| [slot.min(below)],
+                        |[slot], [below]| [slot.min(below)]
                     );
                 }
             }
@@ -141,13 +127,6 @@ impl<'a, T: Cell> RaiseWindow<'a, T> {
     #[inline(always)]
     pub(super) fn write_minimum<S: Simd>(&self, simd: S, m: usize, bound: &mut [T]) {
         let parts = [&self.cells[..], &self.cells[self.get_slot(m)]];
-        update_cells(
-            simd,
-            self.width,
-            [bound],
-            parts,
-            #[inline(always)]
-            |_, [running, slot]| [running.min(slot)],
-        );
+        update_cells!(simd, self.width, [bound], parts, |_, [running, slot]| [running.min(slot)]);
     }
 }

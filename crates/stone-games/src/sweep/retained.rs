@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use minimax_core::{Bytes, Error, Score, ZeroedCells};
+use minimax_core::{Bytes, Error, Meter, Score, ZeroedCells};
 
 use super::{
     cell::Cell,
@@ -11,8 +11,15 @@ use super::{
 };
 use crate::Position;
 
+/// What a kernel computes, where it writes the cells that are kept, and where it reports its work.
+pub(super) struct Job<'a, T> {
+    pub(super) problem: &'a Problem,
+    pub(super) retained: &'a mut RetainedCells<T>,
+    pub(super) meter: &'a mut Meter,
+}
+
 /// The location of the rows of one column.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Column {
     rows: Range<usize>,
     offset: usize,
@@ -40,11 +47,7 @@ impl<T: Cell> RetainedCells<T> {
             column
         };
         let columns = shape.iter_columns(problem).map(make_column).collect();
-        Ok(Self {
-            shape,
-            columns,
-            cells: ZeroedCells::allocate_cells(offset, problem.tuning.min_huge_page_bytes)?,
-        })
+        Ok(Self { shape, columns, cells: problem.allocate_cells(offset)? })
     }
 
     #[inline]
@@ -75,17 +78,13 @@ impl<T: Cell> RetainedCells<T> {
 
     /// The retained rows of a column whose rows have one cell each, and those cells.
     #[inline]
-    pub(super) fn get_front_column(
+    pub(super) fn get_front(
         &mut self,
         problem: &Problem,
         column: usize,
     ) -> (Range<usize>, &mut [T]) {
-        match self.get_column(problem, column).cloned() {
-            Some(Column { rows, offset }) => {
-                (rows.clone(), &mut self.cells[offset..][..rows.len()])
-            }
-            None => (0..0, &mut []),
-        }
+        let Column { rows, offset } = self.get_column(problem, column).cloned().unwrap_or_default();
+        (rows.clone(), &mut self.cells[offset..][..rows.len()])
     }
 
     /// The margin at `position`, if it is retained.

@@ -1,17 +1,20 @@
 //! When to sweep, and from which position.
 
-use minimax_core::{Error, Meter, Score, Solver};
+use minimax_core::{Error, Meter, Score};
 
 use super::{
     cell::Cell,
-    kernel::Kernel,
-    plan::{Extent, Plan, estimate_working_bytes},
+    kernel::{estimate_working_bytes, sweep_cells},
+    plan::{Extent, Plan},
     problem::Problem,
-    retained::RetainedCells,
+    retained::{Job, RetainedCells},
     tuning::Tuning,
     two_ended::checkpoints::Checkpoints,
 };
-use crate::{Piles, Position, RowGame, RowRules, row::make_position_error};
+use crate::{
+    Piles, Position, RowRules,
+    row::{PositionSolver, make_position_error},
+};
 
 /// After this many sweeps for positions off the current line, a whole table replaces the checkpoints.
 const MAX_RANDOM_ACCESS_COUNT: usize = 64;
@@ -29,8 +32,8 @@ pub(super) struct SweepSolver<T> {
     checkpoints: Option<Checkpoints<T>>,
 }
 
-impl<T: Cell> Solver<RowGame> for SweepSolver<T> {
-    fn compute_value(&mut self, &position: &Position, meter: &mut Meter) -> Result<Score, Error> {
+impl<T: Cell> PositionSolver for SweepSolver<T> {
+    fn compute_value(&mut self, position: Position, meter: &mut Meter) -> Result<Score, Error> {
         if let Some(value) = self.get_value(position) {
             return Ok(value);
         }
@@ -43,7 +46,7 @@ impl<T: Cell> Solver<RowGame> for SweepSolver<T> {
         self.get_value(position).ok_or_else(|| make_position_error(position))
     }
 
-    fn prepare_successors(&mut self, &position: &Position, meter: &mut Meter) -> Result<(), Error> {
+    fn prepare_successors(&mut self, position: Position, meter: &mut Meter) -> Result<(), Error> {
         let table = self.table.as_ref();
         if !table.is_some_and(|(retained, problem)| retained.has_successors(problem, position)) {
             self.replace_table(position, Extent::Line, meter)?;
@@ -91,7 +94,11 @@ impl<T: Cell> SweepSolver<T> {
                 let bytes = checkpoints.bytes + RetainedCells::<T>::estimate_bytes(&problem, shape);
                 meter.set_table_bytes(bytes + estimate_working_bytes::<T>(&problem))?;
                 let mut retained = RetainedCells::new(&problem, shape)?;
-                checkpoints.resume_sweep(&problem, &mut retained, meter)?;
+                checkpoints.resume_sweep(&mut Job {
+                    problem: &problem,
+                    retained: &mut retained,
+                    meter,
+                })?;
                 (retained, problem)
             }
             (None, None) => {
@@ -111,12 +118,10 @@ impl<T: Cell> SweepSolver<T> {
         self.checkpoints = None;
         meter.set_table_bytes(plan.bytes + estimate_working_bytes::<T>(problem))?;
         let mut retained = RetainedCells::new(problem, plan.shape)?;
+        let job = &mut Job { problem, retained: &mut retained, meter };
         match plan.checkpoint_interval {
-            Some(interval) => {
-                self.checkpoints =
-                    Some(Checkpoints::record_sweep(problem, interval, &mut retained, meter)?);
-            }
-            None => Kernel::select_kernel(problem).sweep_cells(problem, &mut retained, meter)?,
+            Some(interval) => self.checkpoints = Some(Checkpoints::record_sweep(interval, job)?),
+            None => sweep_cells(job)?,
         }
         meter.set_table_bytes(plan.bytes).map(|()| retained)
     }

@@ -25,7 +25,6 @@ pub(super) struct VectorCodec(pub(super) u8);
 
 impl Codec<Vector> for VectorCodec {
     /// A constant count unrolls the move loops.
-    #[inline(always)]
     fn axis_count(&self) -> usize {
         MAX_HEAP_COUNT
     }
@@ -37,18 +36,13 @@ impl Codec<Vector> for VectorCodec {
 
     #[inline(always)]
     fn make_state(&self, coordinates: &[usize]) -> Option<Vector> {
-        Some(Vector {
-            components: std::array::from_fn(|axis| coordinates[axis] as u64),
-            length: self.0,
-        })
+        let components = std::array::from_fn(|axis| coordinates[axis] as u64);
+        Some(Vector { components, length: self.0 })
     }
 }
 
 impl Vector {
-    /// A vector of `components`.
-    ///
-    /// # Errors
-    /// [`SetupError::HeapCount`].
+    /// A vector of `components`, or [`SetupError::HeapCount`].
     pub fn new(components: &[u64]) -> Result<Self, SetupError> {
         let length = components.len();
         if !(1..=MAX_HEAP_COUNT).contains(&length) {

@@ -2,9 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use minimax_core::{Engine, Grid, Layout, Score, Transition, ZeroSumGame, general_engines};
+use minimax_core::{
+    BoxedSolver, Engine, Grid, Layout, Score, Transition, ZeroSumGame, general_engines,
+};
 
-use super::{Sieve, Vector, VectorRule, components::VectorCodec, solver::MAX_STATE_COUNT};
+use super::{
+    Vector, VectorRule,
+    components::VectorCodec,
+    rule::VectorRules,
+    solver::{MAX_STATE_COUNT, create_sieve_solver},
+};
 use crate::SetupError;
 
 /// One to four heaps under some [`VectorRule`]s. The value is 1 for a win and −1 for a loss.
@@ -21,11 +28,7 @@ use crate::SetupError;
 /// ```
 #[derive(Clone, Debug)]
 pub struct VectorGame {
-    pub(super) rules: Vec<VectorRule>,
-    /// For each rule, the earlier rules that may allow the same moves.
-    parallel_rules: Vec<Vec<VectorRule>>,
-    heaps: Vector,
-    is_misere: bool,
+    rules: VectorRules,
 }
 
 impl VectorGame {
@@ -36,41 +39,21 @@ impl VectorGame {
     pub fn new(rules: impl Into<Vec<VectorRule>>, heaps: &[u64]) -> Result<Self, SetupError> {
         let (rules, heaps) = (rules.into(), Vector::new(heaps)?);
         if let Some(rule) = rules.iter().find(|rule| rule.count_heaps() != heaps.len()) {
-            return Err(SetupError::VectorLength {
-                rule: rule.to_string(),
-                heap_count: heaps.len(),
-            });
+            let (rule, heap_count) = (rule.to_string(), heaps.len());
+            return Err(SetupError::VectorLength { rule, heap_count });
         }
-        let list_parallel_rules = |(index, rule): (usize, &VectorRule)| {
-            rules[..index].iter().copied().filter(|earlier| earlier.is_parallel_to(rule)).collect()
-        };
-        let parallel_rules = rules.iter().enumerate().map(list_parallel_rules).collect();
-        Ok(Self { rules, parallel_rules, heaps, is_misere: false })
+        Ok(Self { rules: VectorRules::new(rules, heaps) })
     }
 
     /// Misère play: whoever cannot move wins.
     #[must_use]
     pub fn misere(self) -> Self {
-        Self { is_misere: true, ..self }
+        Self { rules: VectorRules { is_misere: true, ..self.rules } }
     }
 
     /// Whether this is misère play.
     pub fn is_misere(&self) -> bool {
-        self.is_misere
-    }
-
-    /// The distinct moves with the multiples that `list_multiples` gives for each rule and its index.
-    #[inline]
-    pub(super) fn iter_moves<I: IntoIterator<Item = u64>>(
-        &self,
-        list_multiples: impl Fn(usize, &VectorRule) -> I,
-    ) -> impl Iterator<Item = Vector> {
-        let rules = self.rules.iter().zip(&self.parallel_rules).enumerate();
-        rules.flat_map(move |(index, (rule, parallel_rules))| {
-            let takes =
-                list_multiples(index, rule).into_iter().map(|multiple| rule.scale_step(multiple));
-            takes.filter(|take| !parallel_rules.iter().any(|earlier| earlier.allows_take(take)))
-        })
+        self.rules.is_misere
     }
 }
 
@@ -79,12 +62,12 @@ impl ZeroSumGame for VectorGame {
     type Move = Vector;
 
     fn initial_state(&self) -> Vector {
-        self.heaps
+        self.rules.heaps
     }
 
     #[inline]
     fn moves(&self, heaps: &Vector) -> impl Iterator<Item = Vector> {
-        self.iter_moves(|_, rule| (0..rule.get_max_multiple(heaps)).rev().map(|index| index + 1))
+        self.rules.iter_all_moves(heaps)
     }
 
     #[inline]
@@ -93,11 +76,11 @@ impl ZeroSumGame for VectorGame {
     }
 
     fn terminal_payoff(&self, _: &Vector) -> Score {
-        if self.is_misere { 1 } else { -1 }
+        if self.rules.is_misere { 1 } else { -1 }
     }
 
     fn layout(&self) -> Option<impl Layout<Vector>> {
-        Some(Grid::from_codec(self.heaps, VectorCodec(self.heaps.length)))
+        Some(Grid::from_codec(self.rules.heaps, VectorCodec(self.rules.heaps.length)))
     }
 
     fn bounds(&self) -> Option<RangeInclusive<Score>> {
@@ -107,13 +90,28 @@ impl ZeroSumGame for VectorGame {
     fn list_engines(&self) -> Vec<Box<dyn Engine<Self>>> {
         let mut engines: Vec<Box<dyn Engine<Self>>> = vec![Box::new(Sieve)];
         // A search would delay the sieve's refusal indefinitely.
-        if self.heaps.count_dominated() <= MAX_STATE_COUNT {
+        if self.rules.heaps.count_dominated() <= MAX_STATE_COUNT {
             engines.extend(general_engines(self));
         }
         engines
     }
 
     fn is_legal(&self, heaps: &Vector, take: &Vector) -> bool {
-        heaps.dominates(take) && self.rules.iter().any(|rule| rule.allows_take(take))
+        heaps.dominates(take) && self.rules.list.iter().any(|rule| rule.allows_take(take))
+    }
+}
+
+/// Solves a [`VectorGame`] for every state up to its heaps, 64 states at a time, and stores only the
+/// losing ones. It refuses more than 2^44 states. In the statistics, 64 moves by one rule count as one.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Sieve;
+
+impl Engine<VectorGame> for Sieve {
+    fn name(&self) -> &'static str {
+        "sieve"
+    }
+
+    fn create_solver<'g>(&self, game: &'g VectorGame) -> BoxedSolver<'g, VectorGame> {
+        create_sieve_solver(&game.rules)
     }
 }

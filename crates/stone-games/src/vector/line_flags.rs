@@ -5,7 +5,7 @@
 //! step's last component, are the winning states. For a fixed move, a flag lasts for only one step.
 
 use fearless_simd::{prelude::*, u64x4};
-use minimax_core::{Bytes, Error, Meter};
+use minimax_core::{Bytes, Error, Meter, Reservation};
 
 use super::{
     VectorRule,
@@ -19,40 +19,35 @@ pub(super) struct LineFlags {
     chunks: Vec<Chunk>,
     /// The index in `chunks` of the current row.
     row_start: usize,
+    _memory: Reservation,
 }
 
 impl LineFlags {
     /// The flags for a `rule` whose step spans `row_step` rows of `chunk_count` chunks, and less than a
-    /// row of columns. It adds their size to `working_bytes`.
+    /// row of columns.
     pub(super) fn new(
         rule: VectorRule,
         (row_step, column_step): (usize, usize),
         chunk_count: usize,
-        working_bytes: &mut Bytes,
-        meter: &mut Meter,
+        meter: &Meter,
     ) -> Result<Self, Error> {
         let length = row_step.saturating_mul(chunk_count);
-        *working_bytes = *working_bytes + Bytes::of::<Chunk>(length);
-        meter.set_table_bytes(*working_bytes)?;
+        let mut memory = Reservation::default();
+        memory.add_bytes(Bytes::of::<Chunk>(length), meter)?;
         let chunks = meter.allocate_table(length, Chunk::default())?;
-        Ok(Self { rule, column_step, chunks, row_start: 0 })
+        Ok(Self { rule, column_step, chunks, row_start: 0, _memory: memory })
     }
 
     /// Moves to the next row, and adds its states that have a move to a losing state to `winning`.
-    /// `has_predecessor` is whether the row one step earlier exists.
+    /// `has_prior` is whether the row one step earlier exists.
     #[inline(always)]
-    pub(super) fn advance_row<S: Simd>(
-        &mut self,
-        simd: S,
-        has_predecessor: bool,
-        winning: &mut [Chunk],
-    ) {
+    pub(super) fn advance_row<S: Simd>(&mut self, simd: S, has_prior: bool, winning: &mut [Chunk]) {
         self.row_start += winning.len();
         if self.row_start == self.chunks.len() {
             self.row_start = 0;
         }
         let flags = &mut self.chunks[self.row_start..][..winning.len()];
-        if !has_predecessor {
+        if !has_prior {
             return flags.fill(Chunk::default());
         }
         if self.column_step >= WORD_BITS {

@@ -12,6 +12,5 @@ mod solver;
 mod table;
 
 pub use components::Vector;
-pub use game::VectorGame;
+pub use game::{Sieve, VectorGame};
 pub use rule::VectorRule;
-pub use solver::Sieve;

@@ -81,11 +81,12 @@ impl Row {
     /// Marks the states of the row that have a move to the `losing` states in a word.
     #[inline(always)]
     pub(super) fn mark_predecessors(&mut self, word_index: usize, losing: u64) {
+        let words = self.winning.as_flattened_mut();
         for &(step, is_ray) in &self.moves {
             let start = word_index * WORD_BITS + step;
             if !is_ray {
                 if start < self.length {
-                    set_bits(self.winning.as_flattened_mut(), start, losing);
+                    set_bits(words, start, losing);
                 }
                 continue;
             }
@@ -94,12 +95,8 @@ impl Row {
             let pattern =
                 (0..multiple_count).fold(0, |bits, k| bits | u128::from(losing) << (k * step));
             for start in (start..self.length).step_by(multiple_count * step) {
-                set_bits(self.winning.as_flattened_mut(), start, pattern as u64);
-                set_bits(
-                    self.winning.as_flattened_mut(),
-                    start + WORD_BITS,
-                    (pattern >> WORD_BITS) as u64,
-                );
+                set_bits(words, start, pattern as u64);
+                set_bits(words, start + WORD_BITS, (pattern >> WORD_BITS) as u64);
             }
         }
     }

@@ -99,3 +99,42 @@ impl FromStr for VectorRule {
         }
     }
 }
+
+/// All that defines a vector game.
+#[derive(Clone, Debug)]
+pub(super) struct VectorRules {
+    pub(super) list: Vec<VectorRule>,
+    /// For each rule, the earlier rules that may allow the same moves.
+    pub(super) parallel_rules: Vec<Vec<VectorRule>>,
+    pub(super) heaps: Vector,
+    pub(super) is_misere: bool,
+}
+
+impl VectorRules {
+    pub(super) fn new(list: Vec<VectorRule>, heaps: Vector) -> Self {
+        let list_parallel_rules = |(index, rule): (usize, &VectorRule)| {
+            list[..index].iter().copied().filter(|earlier| earlier.is_parallel_to(rule)).collect()
+        };
+        let parallel_rules = list.iter().enumerate().map(list_parallel_rules).collect();
+        Self { list, parallel_rules, heaps, is_misere: false }
+    }
+
+    #[inline]
+    pub(super) fn iter_all_moves(&self, heaps: &Vector) -> impl Iterator<Item = Vector> {
+        self.iter_moves(|_, rule| (0..rule.get_max_multiple(heaps)).rev().map(|index| index + 1))
+    }
+
+    /// The distinct moves with the multiples that `list_multiples` gives for each rule and its index.
+    #[inline]
+    pub(super) fn iter_moves<I: IntoIterator<Item = u64>>(
+        &self,
+        list_multiples: impl Fn(usize, &VectorRule) -> I,
+    ) -> impl Iterator<Item = Vector> {
+        let rules = self.list.iter().zip(&self.parallel_rules).enumerate();
+        rules.flat_map(move |(index, (rule, parallel_rules))| {
+            let takes =
+                list_multiples(index, rule).into_iter().map(|multiple| rule.scale_step(multiple));
+            takes.filter(|take| !parallel_rules.iter().any(|earlier| earlier.allows_take(take)))
+        })
+    }
+}

@@ -28,30 +28,25 @@ pub(super) fn run_sieve(
     meter: &mut Meter,
 ) -> Result<(), Error> {
     let chunk_count = Row::count_chunks(table.row_length());
-    let mut working_bytes = Bytes::of::<Chunk>(chunk_count + 1);
-    meter.set_table_bytes(working_bytes)?;
+    meter.set_table_bytes(Bytes::of::<Chunk>(chunk_count + 1))?;
     let (mut row, mut lines) = (Row::new(table.row_length(), meter)?, Vec::new());
     for &rule in rules.iter().filter(|rule| table.max_state.dominates(&rule.step)) {
         match table.locate_state(&rule.step) {
             (0, column_step) => row.add_move(column_step, rule.is_ray),
-            step => lines.push(LineFlags::new(rule, step, chunk_count, &mut working_bytes, meter)?),
+            step => lines.push(LineFlags::new(rule, step, chunk_count, meter)?),
         }
     }
-    let sieve = RowSieve { row, lines, is_misere };
-    dispatch!(Level::new(), simd => solve_rows(simd, sieve, table, meter))?;
-    meter.set_table_bytes(Bytes(0))
-}
 
-struct RowSieve {
-    row: Row,
-    lines: Vec<LineFlags>,
-    is_misere: bool,
+    dispatch!(Level::new(), simd => solve_rows(simd, row, lines, is_misere, table, meter))?;
+    meter.set_table_bytes(Bytes(0))
 }
 
 #[simd]
 fn solve_rows<S: Simd>(
     simd: S,
-    RowSieve { mut row, mut lines, is_misere }: RowSieve,
+    mut row: Row,
+    mut lines: Vec<LineFlags>,
+    is_misere: bool,
     table: &mut LosingTable,
     meter: &mut Meter,
 ) -> Result<(), Error> {

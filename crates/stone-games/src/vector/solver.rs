@@ -1,41 +1,34 @@
-//! The engine that solves vector games with the sieve.
+//! The solver of vector games with the sieve.
 
 use std::sync::OnceLock;
 
-use minimax_core::{Engine, Error, Meter, Score, Solver, TableReader, ZeroSumGame};
+use minimax_core::{
+    BoxedIterator, BoxedSolver, Error, Meter, Score, Solver, TableReader, ZeroSumGame,
+};
 
 use super::{
-    Vector, VectorGame, VectorRule, bits::WORD_BITS, ray_index::RayIndex, sieve::run_sieve,
+    Vector, VectorRule, bits::WORD_BITS, ray_index::RayIndex, rule::VectorRules, sieve::run_sieve,
     table::LosingTable,
 };
 
 /// A sieve of this many states takes minutes.
 pub(super) const MAX_STATE_COUNT: u64 = if usize::BITS < 64 { 1 << 31 } else { 1 << 44 };
 
-/// Solves a [`VectorGame`] for every state up to its heaps, 64 states at a time, and stores only the
-/// losing ones. It refuses more than 2^44 states. In the statistics, 64 moves by one rule count as one.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Sieve;
-
-impl Engine<VectorGame> for Sieve {
-    fn name(&self) -> &'static str {
-        "sieve"
-    }
-
-    fn create_solver<'g>(&self, game: &'g VectorGame) -> Box<dyn Solver<VectorGame> + 'g> {
-        let heaps = game.initial_state();
-        let last_axis = heaps.len() - 1;
-        let longest_axis = (0..heaps.len()).max_by_key(|&axis| heaps[axis]).unwrap_or(last_axis);
-        // Rows along a very short axis would leave most of each word unused.
-        let word_bits = WORD_BITS as u64;
-        let is_short = heaps[last_axis] < word_bits.min(heaps[longest_axis] / word_bits);
-        let column_axis = if is_short { longest_axis } else { last_axis };
-        Box::new(SieveSolver { game, column_axis, table: None, ray_indices: None })
-    }
+pub(super) fn create_sieve_solver<G: ZeroSumGame<State = Vector, Move = Vector>>(
+    rules: &VectorRules,
+) -> BoxedSolver<'_, G> {
+    let heaps = rules.heaps;
+    let last_axis = heaps.len() - 1;
+    let longest_axis = (0..heaps.len()).max_by_key(|&axis| heaps[axis]).unwrap_or(last_axis);
+    // Rows along a very short axis would leave most of each word unused.
+    let word_bits = WORD_BITS as u64;
+    let is_short = heaps[last_axis] < word_bits.min(heaps[longest_axis] / word_bits);
+    let column_axis = if is_short { longest_axis } else { last_axis };
+    Box::new(SieveSolver { rules, column_axis, table: None, ray_indices: None })
 }
 
 struct SieveSolver<'g> {
-    game: &'g VectorGame,
+    rules: &'g VectorRules,
     /// The heap that is last in the states of `table`.
     column_axis: usize,
     table: Option<LosingTable>,
@@ -72,12 +65,13 @@ impl SieveSolver<'_> {
     ) -> Result<(), Error> {
         if max_state.count_dominated() > MAX_STATE_COUNT {
             let (exponent, heaps) = (MAX_STATE_COUNT.ilog2(), self.swap_axes(max_state));
-            return Err(Error::Unfit(format!(
+            let problem = format!(
                 "the sieve solves at most 2^{exponent} states; the heaps {heaps:?} have more"
-            )));
+            );
+            return Err(Error::Unfit(problem));
         }
         let swap_rule = |rule: &VectorRule| VectorRule { step: self.swap_axes(rule.step), ..*rule };
-        let rules: Vec<_> = self.game.rules.iter().map(swap_rule).collect();
+        let rules: Vec<_> = self.rules.list.iter().map(swap_rule).collect();
         // Without rays, losing states are dense, and the first moves need only the last few rows.
         let keeps_all = keeps_all || rules.iter().any(|rule| rule.is_ray);
         let successors = rules.iter().map(|rule| rule.find_line_start(&max_state).0);
@@ -85,19 +79,19 @@ impl SieveSolver<'_> {
             if keeps_all { max_state.make_zero() } else { successors.fold(max_state, Vector::min) };
         (self.table, self.ray_indices) = (None, None);
         let mut table = LosingTable::new(max_state, first_state);
-        run_sieve(&rules, self.game.is_misere(), &mut table, meter)?;
+        run_sieve(&rules, self.rules.is_misere, &mut table, meter)?;
         self.table = Some(table);
         Ok(())
     }
 
     fn is_table_lexicographic(&self) -> bool {
-        self.column_axis == self.game.initial_state().len() - 1
+        self.column_axis == self.rules.heaps.len() - 1
     }
 }
 
-impl Solver<VectorGame> for SieveSolver<'_> {
+impl<G: ZeroSumGame<State = Vector, Move = Vector>> Solver<G> for SieveSolver<'_> {
     fn compute_value(&mut self, heaps: &Vector, meter: &mut Meter) -> Result<Score, Error> {
-        let heap_count = self.game.initial_state().len();
+        let heap_count = self.rules.heaps.len();
         let make_error =
             || Error::Unfit(format!("expected a state of {heap_count} heaps; got {heaps:?}"));
         if heaps.len() == heap_count && self.get_value(heaps).is_none() {
@@ -107,23 +101,20 @@ impl Solver<VectorGame> for SieveSolver<'_> {
         self.get_value(heaps).ok_or_else(make_error)
     }
 
-    fn list_best_moves<'s>(
-        &'s self,
-        heaps: &'s Vector,
-    ) -> Option<Box<dyn Iterator<Item = Vector> + 's>> {
+    fn list_best_moves<'s>(&'s self, heaps: &'s Vector) -> Option<BoxedIterator<'s, Vector>> {
         let ray_indices = self.ray_indices.as_ref()?;
         if self.get_value(heaps)? < 0 {
             // All moves tie.
-            return Some(Box::new(self.game.moves(heaps)));
+            return Some(Box::new(self.rules.iter_all_moves(heaps)));
         }
         let table = self.table.as_ref()?;
         let build_index = |&rule| {
             let losing_states = table.iter_losing_states().map(|state| self.swap_axes(state));
-            RayIndex::new(rule, self.game.initial_state(), losing_states)
+            RayIndex::new(rule, self.rules.heaps, losing_states)
         };
         let ray_indices =
-            ray_indices.get_or_init(|| self.game.rules.iter().map(build_index).collect());
-        Some(Box::new(self.game.iter_moves(|index, rule| match rule.is_ray {
+            ray_indices.get_or_init(|| self.rules.list.iter().map(build_index).collect());
+        Some(Box::new(self.rules.iter_moves(|index, rule| match rule.is_ray {
             true => ray_indices[index].find_winning_multiple(heaps),
             false => {
                 let (successor, multiple) = rule.find_line_start(heaps);
@@ -133,16 +124,14 @@ impl Solver<VectorGame> for SieveSolver<'_> {
     }
 
     fn complete_table(&mut self, _: &Vector, meter: &mut Meter) -> Result<bool, Error> {
-        let max_state = self.swap_axes(self.game.initial_state());
-        if self
-            .table
-            .as_ref()
-            .is_none_or(|table| table.max_state != max_state || table.has_dropped_states())
-        {
+        let max_state = self.swap_axes(self.rules.heaps);
+        let is_whole =
+            |table: &LosingTable| table.max_state == max_state && !table.has_dropped_states();
+        if !self.table.as_ref().is_some_and(is_whole) {
             self.replace_table(max_state, true, meter)?;
         }
         if let Some(table) = &self.table {
-            let ray_count = self.game.rules.iter().filter(|rule| rule.is_ray).count();
+            let ray_count = self.rules.list.iter().filter(|rule| rule.is_ray).count();
             let index_bytes = RayIndex::estimate_bytes(ray_count * table.count_losing_states());
             meter.set_table_bytes(index_bytes)?;
         }
@@ -162,17 +151,16 @@ impl TableReader<Vector> for SieveSolver<'_> {
         Some(if table.is_losing(&self.swap_axes(*heaps))? { -1 } else { 1 })
     }
 
-    fn iter_values(&self) -> Box<dyn Iterator<Item = (Vector, Score)> + '_> {
-        let states = self.game.initial_state().iter_dominated();
+    fn iter_values(&self) -> BoxedIterator<'_, (Vector, Score)> {
+        let states = self.rules.heaps.iter_dominated();
         let Some(mut losing_states) = self.iter_losing_states().map(Iterator::peekable) else {
             return Box::new(states.filter_map(|state| Some((state, self.get_value(&state)?))));
         };
-        Box::new(
-            states.map(move |state| (state, losing_states.next_if_eq(&state).map_or(1, |_| -1))),
-        )
+        let mut get_value = move |state| losing_states.next_if_eq(&state).map_or(1, |_| -1);
+        Box::new(states.map(move |state| (state, get_value(state))))
     }
 
-    fn iter_losing_states(&self) -> Option<Box<dyn Iterator<Item = Vector> + '_>> {
+    fn iter_losing_states(&self) -> Option<BoxedIterator<'_, Vector>> {
         let table = self.table.as_ref().filter(|_| self.is_table_lexicographic())?;
         Some(Box::new(table.iter_losing_states()))
     }

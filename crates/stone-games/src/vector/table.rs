@@ -20,12 +20,8 @@ pub(super) struct LosingTable {
 impl LosingTable {
     /// An empty table that retains the states from `first_state` on, in lexicographic order.
     pub(super) fn new(max_state: Vector, first_state: Vector) -> Self {
-        let table = Self {
-            max_state,
-            first_word_index: 0,
-            words: Vec::new(),
-            memory: Reservation::default(),
-        };
+        let (first_word_index, words, memory) = Default::default();
+        let table = Self { max_state, first_word_index, words, memory };
         Self { first_word_index: table.locate_bit(&first_state).0, ..table }
     }
 
@@ -89,13 +85,13 @@ impl LosingTable {
     pub(super) fn push_word(
         &mut self,
         index: usize,
-        losing: u64,
+        word: u64,
         meter: &Meter,
     ) -> Result<(), Error> {
         if index < self.first_word_index {
             return Ok(());
         }
-        self.memory.push_item(&mut self.words, (index, losing), meter)
+        self.memory.push_item(&mut self.words, (index, word), meter)
     }
 
     /// Whether `state` is losing, if the table has it.

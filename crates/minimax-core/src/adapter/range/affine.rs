@@ -35,14 +35,12 @@ pub trait Coordinate: Sized {
 }
 
 impl Coordinate for Affine {
-    #[inline(always)]
     fn into_affine(self) -> Affine {
         self
     }
 }
 
 impl Coordinate for usize {
-    #[inline(always)]
     fn into_affine(self) -> Affine {
         Affine::new(self as u64, 0)
     }
@@ -64,25 +62,19 @@ pub trait Factor: Coordinate {}
 impl Factor for usize {}
 
 impl Affine {
-    #[inline(always)]
     pub(super) fn new(value: u64, slope: i64) -> Self {
         Self { value: value as i64, slope, length: u64::MAX, has_overflowed: (value as i64) < 0 }
     }
 
     /// The result of an operation on `self` and `other`, from its value and slope with their carries.
     #[inline(always)]
-    fn make_result(
-        self,
-        other: Self,
-        (value, value_carry): (i64, bool),
-        (slope, slope_carry): (i64, bool),
-    ) -> Self {
-        let has_overflowed = self.has_overflowed | other.has_overflowed | value_carry | slope_carry;
-        Self { value, slope, length: Ord::min(self.length, other.length), has_overflowed }
+    fn make_result(self, other: Self, value: (i64, bool), slope: (i64, bool)) -> Self {
+        let has_overflowed = self.has_overflowed | other.has_overflowed | value.1 | slope.1;
+        let length = Ord::min(self.length, other.length);
+        Self { value: value.0, slope: slope.0, length, has_overflowed }
     }
 
     /// `self`, chosen over `other` for `length` moves.
-    #[inline(always)]
     fn choose_over(self, other: Self, length: u64) -> Self {
         Self { length, has_overflowed: self.has_overflowed | other.has_overflowed, ..self }
     }
@@ -129,11 +121,8 @@ macro_rules! implement_operator {
             #[inline(always)]
             fn $method(self, other: T) -> Self {
                 let other = other.into_affine();
-                let (value, slope) = (
-                    self.value.$overflowing_method(other.value),
-                    self.slope.$overflowing_method(other.slope),
-                );
-                self.make_result(other, value, slope)
+                let value = self.value.$overflowing_method(other.value);
+                self.make_result(other, value, self.slope.$overflowing_method(other.slope))
             }
         }
 
@@ -157,11 +146,8 @@ impl<T: Factor> Mul<T> for Affine {
     #[inline(always)]
     fn mul(self, factor: T) -> Self {
         let factor = factor.into_affine();
-        self.make_result(
-            factor,
-            self.value.overflowing_mul(factor.value),
-            self.slope.overflowing_mul(factor.value),
-        )
+        let value = self.value.overflowing_mul(factor.value);
+        self.make_result(factor, value, self.slope.overflowing_mul(factor.value))
     }
 }
 

@@ -1,31 +1,34 @@
 //! A game whose moves come in ranges.
 
 mod affine;
-mod engine;
+
 mod moves;
 mod segment;
 
-use std::{fmt::Debug, marker::PhantomData, ops::RangeInclusive};
+use std::ops::{Range, RangeInclusive};
+use std::{fmt::Debug, marker::PhantomData};
 
-pub use self::{
-    affine::Affine,
-    moves::Moves,
-    segment::{RangeState, Successor},
-};
-use self::{
-    engine::{RangeQuery, Rules},
-    moves::Target,
-    segment::{MAX_RANGE_AXES, Segment},
-};
+use self::moves::Target;
+use self::segment::{MAX_RANGE_AXES, Segment};
+pub use self::segment::{RangeState, Successor};
+pub use self::{affine::Affine, moves::Moves};
 use super::scoring::{Scored, Scoring, Unscored};
+use crate::table::numbering::{make_cell_error, make_shape, visit_states};
 use crate::{
-    Codec, Engine, Error, Grid, Layout, Measure, MeasureKind, NoFilter, Score, Solver, Transition,
-    ZeroSumGame, create_table_solver, engine::create_range_solver, error::Fault, general_engines,
-    table::numbering::make_cell_error,
+    BoxedSolver, Bytes, Codec, Engine, EngineInfo, Error, Grid, GridRules, Layout, Measure,
+    MeasureKind, MoveSink, NoFilter, RangeEffect, RuleResult, Score, Shape, Transition,
+    ZeroSumGame, create_table_solver,
+    engine::{Role, create_range_solver},
+    error::Fault,
+    general_engines,
 };
 
 /// The gain of a move whose two parts overflow.
 const OVERFLOWED_GAIN: Score = Score::MIN;
+/// A table that was not asked for and has more cells than this is worth a short search first.
+const TRIAL_CELL_COUNT: usize = 1 << 26;
+/// The memory and the moves that limit that search.
+const TRIAL_LIMITS: (Bytes, u64) = (Bytes(1 << 18), 1 << 18);
 
 /// A game on one to six `usize` coordinates, whose moves are ranges: "take `x`, for `x` in `1..=a`".
 ///
@@ -53,12 +56,18 @@ const OVERFLOWED_GAIN: Score = Score::MIN;
 /// ```
 #[derive(Clone)]
 pub struct RangeGame<S, F, K = Unscored, H = fn(S) -> Score, P = fn(S) -> Score, T = NoFilter> {
+    base: Base<S, F, K>,
+    get_gain: H,
+    get_payoff: P,
+    /// Without [`Self::with_grid`], the box up to the start.
+    grid: Grid<S, T>,
+}
+
+/// The fields whose types no method changes.
+#[derive(Clone)]
+struct Base<S, F, K> {
     start: S,
     add_moves: F,
-    get_successor_gain: H,
-    get_payoff: P,
-    /// Without [`Self::with_grid`], the box up to `start`, for the range-query engine and the table.
-    grid: Grid<S, T>,
     has_grid: bool,
     allows_cycles: bool,
     scoring: PhantomData<K>,
@@ -67,17 +76,9 @@ pub struct RangeGame<S, F, K = Unscored, H = fn(S) -> Score, P = fn(S) -> Score,
 impl<S: RangeState, F: Fn(S, &mut Moves<S, K>), K> RangeGame<S, F, K> {
     fn new(start: S, add_moves: F, get_payoff: fn(S) -> Score) -> Self {
         const { assert!(S::AXIS_COUNT <= MAX_RANGE_AXES, "a `RangeState` has at most 6 coordinates") };
-        let (grid, get_successor_gain, scoring) = (Grid::new(start), |_| 0, PhantomData);
-        Self {
-            start,
-            add_moves,
-            get_successor_gain,
-            get_payoff,
-            grid,
-            has_grid: false,
-            allows_cycles: false,
-            scoring,
-        }
+        let (has_grid, allows_cycles, scoring) = Default::default();
+        let base = Base { start, add_moves, has_grid, allows_cycles, scoring };
+        Self { base, get_gain: |_| 0, get_payoff, grid: Grid::new(start) }
     }
 }
 
@@ -107,7 +108,7 @@ impl<S, F, H, P, T> RangeGame<S, F, Scored, H, P, T> {
         self,
         get_gain: I,
     ) -> RangeGame<S, F, Scored, I, P, T> {
-        self.map_parts(|(_, get_payoff, grid)| (get_gain, get_payoff, grid))
+        RangeGame { base: self.base, get_gain, get_payoff: self.get_payoff, grid: self.grid }
     }
 
     /// Sets the value of each state without moves, for the player whose turn it is.
@@ -115,7 +116,7 @@ impl<S, F, H, P, T> RangeGame<S, F, Scored, H, P, T> {
         self,
         get_payoff: Q,
     ) -> RangeGame<S, F, Scored, H, Q, T> {
-        self.map_parts(|(get_gain, _, grid)| (get_gain, get_payoff, grid))
+        RangeGame { base: self.base, get_gain: self.get_gain, get_payoff, grid: self.grid }
     }
 }
 
@@ -124,7 +125,7 @@ impl<S: RangeState, F, K, H, P> RangeGame<S, F, K, H, P> {
     /// exceeds the start's needs no grid.
     #[must_use]
     pub fn with_grid(self, max_state: S) -> Self {
-        Self { grid: Grid::new(max_state), has_grid: true, ..self }
+        Self { grid: Grid::new(max_state), base: Base { has_grid: true, ..self.base }, ..self }
     }
 
     /// Leaves out of the grid the cells for which `is_state` returns false.
@@ -132,10 +133,9 @@ impl<S: RangeState, F, K, H, P> RangeGame<S, F, K, H, P> {
         self,
         is_state: T,
     ) -> RangeGame<S, F, K, H, P, T> {
-        let game = Self { has_grid: true, ..self };
-        game.map_parts(|(get_gain, get_payoff, grid)| {
-            (get_gain, get_payoff, grid.with_filter(is_state))
-        })
+        let Self { base, get_gain, get_payoff, grid } = self;
+        let base = Base { has_grid: true, ..base };
+        RangeGame { base, get_gain, get_payoff, grid: grid.with_filter(is_state) }
     }
 }
 
@@ -143,34 +143,7 @@ impl<S, F, K, H, P, T> RangeGame<S, F, K, H, P, T> {
     /// Lets play return to a state. Endless play is a draw, and moves must have no gains.
     #[must_use]
     pub fn with_cycles(self) -> Self {
-        Self { allows_cycles: true, ..self }
-    }
-
-    fn map_parts<I, Q, U>(
-        self,
-        map: impl FnOnce((H, P, Grid<S, T>)) -> (I, Q, Grid<S, U>),
-    ) -> RangeGame<S, F, K, I, Q, U> {
-        let Self {
-            start,
-            add_moves,
-            get_successor_gain,
-            get_payoff,
-            grid,
-            has_grid,
-            allows_cycles,
-            scoring,
-        } = self;
-        let (get_successor_gain, get_payoff, grid) = map((get_successor_gain, get_payoff, grid));
-        RangeGame {
-            start,
-            add_moves,
-            get_successor_gain,
-            get_payoff,
-            grid,
-            has_grid,
-            allows_cycles,
-            scoring,
-        }
+        Self { base: Base { allows_cycles: true, ..self.base }, ..self }
     }
 }
 
@@ -187,42 +160,34 @@ where
     type Move = K::Move;
 
     fn initial_state(&self) -> S {
-        self.start
+        self.base.start
     }
 
     #[inline(always)]
     fn moves(&self, &state: &S) -> impl Iterator<Item = K::Move> {
         let mut segments = Vec::new();
-        (self.add_moves)(
-            state,
-            &mut Moves { target: Target::List(&mut segments), types: PhantomData },
-        );
-        segments.into_iter().flat_map(|segment @ Segment { gain, again, .. }| {
-            (0..segment.length).map(move |index| {
-                K::make_move(Transition { next: segment.get_successor(index), gain, again })
-            })
+        (self.base.add_moves)(state, &mut Moves::new(Target::List(&mut segments)));
+        segments.into_iter().flat_map(|segment: Segment| {
+            let RangeEffect { gain, again, .. } = segment.effect;
+            let successors = (0..segment.length).map(move |index| segment.get_successor(index));
+            successors.map(move |next| K::make_move(Transition { next, gain, again }))
         })
     }
 
     #[inline(always)]
     fn transition(&self, state: &S, mv: &K::Move) -> Transition<S> {
         let transition = K::make_transition(mv.clone());
-        if K::BOUNDS.is_some()
-            || is_negative(transition.next)
-            || self.leaves_grid(*state, transition.next)
-        {
+        let next = transition.next;
+        if K::BOUNDS.is_some() || is_negative(next) || self.leaves_grid(*state, next) {
             return transition;
         }
-        let gain = transition.gain.checked_add((self.get_successor_gain)(transition.next));
+        let gain = transition.gain.checked_add((self.get_gain)(next));
         transition.gaining(gain.unwrap_or(OVERFLOWED_GAIN))
     }
 
     #[inline(always)]
-    fn check_transition(
-        &self,
-        &state: &S,
-        &Transition { next, gain, .. }: &Transition<S>,
-    ) -> Result<(), Error> {
+    fn check_transition(&self, &state: &S, transition: &Transition<S>) -> Result<(), Error> {
+        let Transition { next, gain, .. } = *transition;
         if is_negative(next) {
             Err(make_coordinate_error(state, next))
         } else if self.leaves_grid(state, next) {
@@ -240,29 +205,28 @@ where
     }
 
     fn layout(&self) -> Option<impl Layout<S>> {
-        self.has_grid.then_some(&self.grid)
+        self.base.has_grid.then_some(&self.grid)
     }
 
-    #[inline(always)]
     fn bounds(&self) -> Option<RangeInclusive<Score>> {
         K::BOUNDS
     }
 
     fn allows_cycles(&self) -> bool {
-        self.allows_cycles
+        self.base.allows_cycles
     }
 
     fn list_engines(&self) -> Vec<Box<dyn Engine<Self>>> {
         let mut engines = general_engines(self);
         // The retrograde engines stay first, because only they find distances.
-        let index = if self.allows_cycles { 1 + usize::from(self.has_grid) } else { 0 };
+        let index = if self.base.allows_cycles { 1 + usize::from(self.base.has_grid) } else { 0 };
         engines.insert(index, Box::new(RangeQuery));
         engines
     }
 
-    fn create_table_solver<V: Measure>(&self) -> Box<dyn Solver<Self> + '_> {
-        match V::KIND == MeasureKind::Margin && !self.allows_cycles {
-            true => create_range_solver(self, &self.grid, Rules(self), true),
+    fn create_table_solver<V: Measure>(&self) -> BoxedSolver<'_, Self> {
+        match V::KIND == MeasureKind::Margin && !self.base.allows_cycles {
+            true => create_range_solver(self, &self.grid, Rules(self), Role::Table),
             false => create_table_solver::<Self, V, _>(self, || Some(&self.grid)),
         }
     }
@@ -272,7 +236,9 @@ impl<S: RangeState, F, K, H, P, T: Codec<S>> RangeGame<S, F, K, H, P, T> {
     /// A query may name a state outside the grid, whose moves need not enter it.
     #[inline(always)]
     fn leaves_grid(&self, state: S, successor: S) -> bool {
-        self.has_grid && !self.grid.contains_state(&successor) && self.grid.contains_state(&state)
+        self.base.has_grid
+            && !self.grid.contains_state(&successor)
+            && self.grid.contains_state(&state)
     }
 }
 
@@ -294,6 +260,75 @@ fn make_coordinate_error<S: RangeState>(state: S, successor: S) -> Error {
 
 impl<S: Debug, F, K, H, P, T> Debug for RangeGame<S, F, K, H, P, T> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("RangeGame").field("start", &self.start).finish_non_exhaustive()
+        formatter.debug_struct("RangeGame").field("start", &self.base.start).finish_non_exhaustive()
+    }
+}
+
+struct RangeQuery;
+
+impl<S: RangeState, F, K, H, P, T: Codec<S>> Engine<RangeGame<S, F, K, H, P, T>> for RangeQuery
+where
+    RangeGame<S, F, K, H, P, T>: ZeroSumGame<State = S>,
+    for<'g> Rules<'g, RangeGame<S, F, K, H, P, T>>: GridRules,
+{
+    fn name(&self) -> &'static str {
+        "range-query"
+    }
+
+    fn create_solver<'g>(
+        &self,
+        game: &'g RangeGame<S, F, K, H, P, T>,
+    ) -> BoxedSolver<'g, RangeGame<S, F, K, H, P, T>> {
+        create_range_solver(game, &game.grid, Rules(game), Role::Engine)
+    }
+
+    fn get_info(&self, game: &RangeGame<S, F, K, H, P, T>) -> EngineInfo {
+        let is_large = !game.base.has_grid && make_shape(&game.grid).cell_count > TRIAL_CELL_COUNT;
+        EngineInfo { trial_limits: is_large.then_some(TRIAL_LIMITS), ..EngineInfo::SPECIALIZED }
+    }
+}
+
+struct Rules<'g, G>(&'g G);
+
+impl<S, F, K, H, P, T> GridRules for Rules<'_, RangeGame<S, F, K, H, P, T>>
+where
+    S: RangeState,
+    F: Fn(S, &mut Moves<S, K>) + Sync,
+    K: Scoring<S>,
+    H: Fn(S) -> Score + Sync,
+    P: Fn(S) -> Score + Sync,
+    T: Codec<S>,
+{
+    type State = S;
+
+    #[inline(always)]
+    fn visit_states<E>(
+        &self,
+        shape: &Shape,
+        positions: Range<usize>,
+        visit: impl FnMut(usize, &S) -> Result<(), E>,
+    ) -> Result<(), E> {
+        visit_states(&self.0.grid, shape, positions, visit)
+    }
+
+    #[inline(always)]
+    fn add_moves(&self, shape: &Shape, &state: &S, moves: &mut impl MoveSink) -> RuleResult<()> {
+        let mut add_range = |cells, effect| moves.add_range(cells, effect);
+        (self.0.base.add_moves)(state, &mut Moves::new(Target::Visitor(shape, &mut add_range)));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn terminal_payoff(&self, &state: &S) -> RuleResult<Score> {
+        Ok((self.0.get_payoff)(state))
+    }
+
+    fn bounds(&self) -> Option<RangeInclusive<Score>> {
+        K::BOUNDS
+    }
+
+    #[inline(always)]
+    fn get_successor_gain(&self, _: usize, &successor: &S) -> RuleResult<Score> {
+        Ok((self.0.get_gain)(successor))
     }
 }

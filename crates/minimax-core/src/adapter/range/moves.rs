@@ -1,35 +1,33 @@
 //! The object to which the rules of a range game add their moves.
 
-use std::{
-    marker::PhantomData,
-    ops::{ControlFlow, RangeBounds},
-};
+use std::marker::PhantomData;
+use std::ops::{ControlFlow, RangeBounds};
 
-use super::{
-    affine::Affine,
-    segment::{RangeState, Segment, Successor, split_range},
-};
-use crate::{
-    CellRange, Score, Shape,
-    adapter::scoring::{Scored, Scoring, Unscored},
-};
+use super::affine::Affine;
+use super::segment::{RangeState, Segment, Successor, split_range};
+use crate::adapter::scoring::{Scored, Scoring, Unscored};
+use crate::{CellRange, RangeEffect, Score, Shape};
 
 /// The moves of one state of a [`RangeGame`](crate::RangeGame).
 pub struct Moves<'a, S, K = Unscored> {
-    pub(super) target: Target<'a>,
-    pub(super) types: PhantomData<(S, K)>,
+    target: Target<'a>,
+    types: PhantomData<(S, K)>,
 }
 
 pub(super) enum Target<'a> {
     /// Collects the segments, for engines that examine each move.
     List(&'a mut Vec<Segment>),
-    /// Receives each segment at once as cells of a shape, with its gain and extra turn. It returns
+    /// Receives each segment at once as cells of a shape, with its effect. It returns
     /// whether the later ones can be skipped.
-    Visitor(&'a Shape, &'a mut dyn FnMut(Option<CellRange>, Score, bool) -> ControlFlow<()>),
+    Visitor(&'a Shape, &'a mut dyn FnMut(Option<CellRange>, RangeEffect) -> ControlFlow<()>),
     Finished,
 }
 
-impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
+impl<'a, S: RangeState, K: Scoring<S>> Moves<'a, S, K> {
+    pub(super) fn new(target: Target<'a>) -> Self {
+        Self { target, types: PhantomData }
+    }
+
     /// Adds a move to `make_successor(x)` for each `x` in `range`.
     ///
     /// Scored games list these moves by rising `x`. Others start from the end whose coordinates have
@@ -61,15 +59,13 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
             Target::Visitor(..) => 0,
             Target::Finished => return,
         };
-        if !split_range(
+        split_range(
             range,
             effect,
             make_successor,
             #[inline(always)]
             |segment| self.add_segment(segment),
-        ) {
-            self.add_segment(&Segment::INVALID);
-        }
+        );
         if let Target::List(segments) = &mut self.target
             && K::BOUNDS.is_some()
         {
@@ -88,7 +84,7 @@ impl<S: RangeState, K: Scoring<S>> Moves<'_, S, K> {
                     #[inline(always)]
                     |axis| (segment.start[axis], segment.slope[axis]),
                 );
-                if visit(cells, segment.gain, segment.again).is_break() {
+                if visit(cells, segment.effect).is_break() {
                     self.target = Target::Finished;
                 }
             }

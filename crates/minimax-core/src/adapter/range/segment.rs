@@ -3,7 +3,7 @@
 use std::ops::{Bound, RangeBounds};
 
 use super::affine::{Affine, Coordinate};
-use crate::{GridState, Score};
+use crate::{GridState, RangeEffect, Score};
 
 pub(crate) const MAX_RANGE_AXES: usize = 6;
 /// The coordinate of a successor whose computation overflowed.
@@ -64,28 +64,30 @@ pub(crate) struct Segment {
     pub(crate) start: [i64; MAX_RANGE_AXES],
     pub(crate) slope: [i64; MAX_RANGE_AXES],
     pub(crate) length: u64,
-    pub(crate) gain: Score,
-    pub(crate) again: bool,
+    pub(crate) effect: RangeEffect,
 }
 
 impl Segment {
     /// One move whose successor has overflowed.
-    pub(super) const INVALID: Self = Self {
+    const INVALID: Self = Self {
         start: [OVERFLOWED; MAX_RANGE_AXES],
         slope: [0; MAX_RANGE_AXES],
         length: 1,
-        gain: 0,
-        again: false,
+        effect: RangeEffect { gain: 0, again: false, gain_index: 0 },
     };
 
     /// One move to `successor`. A `usize` that has wrapped below zero becomes negative.
     #[inline(always)]
     pub(super) fn from_move<S: RangeState>(successor: S, gain: Score, again: bool) -> Self {
-        let mut start = [0; MAX_RANGE_AXES];
-        for (axis, coordinate) in start.iter_mut().enumerate().take(S::AXIS_COUNT) {
-            *coordinate = successor.get_coordinate(axis) as isize as i64;
+        let get_start = |axis| successor.get_coordinate(axis) as isize as i64;
+        let start =
+            std::array::from_fn(|axis| if axis < S::AXIS_COUNT { get_start(axis) } else { 0 });
+        Self {
+            start,
+            slope: [0; MAX_RANGE_AXES],
+            length: 1,
+            effect: RangeEffect { gain, again, gain_index: 0 },
         }
-        Self { start, slope: [0; MAX_RANGE_AXES], length: 1, gain, again }
     }
 
     /// A coordinate of move `index`, or [`OVERFLOWED`].
@@ -118,14 +120,14 @@ impl Segment {
     }
 }
 
-/// Calls `visit` with the segments of `range`, by rising `x`. Returns false if it stops at an overflow.
+/// Calls `visit` with the segments of `range`, by rising `x`. An overflow is one last, invalid move.
 #[inline(always)]
 pub(super) fn split_range<S: RangeState, T: Successor<S>>(
     range: impl RangeBounds<usize>,
     (gain, again): (Score, bool),
     make_successor: impl Fn(Affine) -> T,
     mut visit: impl FnMut(&Segment),
-) -> bool {
+) {
     let mut x = match range.start_bound() {
         Bound::Included(&start) => start as u64,
         Bound::Excluded(&start) => (start as u64).saturating_add(1),
@@ -138,14 +140,15 @@ pub(super) fn split_range<S: RangeState, T: Successor<S>>(
     };
     // A length of at most 2^63 keeps the arithmetic on segments within an `i64`.
     if end > 1 << 63 && x < end {
-        return false;
+        return visit(&Segment::INVALID);
     }
+    let effect = RangeEffect { gain, again, gain_index: 0 };
     while x < end {
         let coordinates = make_successor(Affine::new(x, 1)).into_coordinates();
-        let mut segment = Segment { length: end - x, gain, again, start: [0; _], slope: [0; _] };
+        let mut segment = Segment { length: end - x, effect, start: [0; _], slope: [0; _] };
         for (axis, coordinate) in coordinates.iter().enumerate().take(S::AXIS_COUNT) {
             if coordinate.has_overflowed {
-                return false;
+                return visit(&Segment::INVALID);
             }
             (segment.start[axis], segment.slope[axis]) = (coordinate.value, coordinate.slope);
             segment.length = segment.length.min(coordinate.length);
@@ -153,5 +156,4 @@ pub(super) fn split_range<S: RangeState, T: Successor<S>>(
         visit(&segment);
         x += segment.length;
     }
-    true
 }

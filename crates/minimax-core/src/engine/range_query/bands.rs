@@ -54,24 +54,15 @@ impl<T: Cell> BandIndex<T> {
         let band_count = (cell_count.div_ceil(stride) / BAND_HEIGHT).max(1);
         let level_length = band_count * stride;
         let length = cell_count + level_length * (BAND_HEIGHT + band_count.ilog2() as usize + 1);
-        Ok(Self {
-            stride,
-            cell_count,
-            level_length,
-            entries: allocate_keys(length, memory, meter)?,
-        })
+        let entries = allocate_keys(length, memory, meter)?;
+        Ok(Self { stride, cell_count, level_length, entries })
     }
 
     pub(super) fn share_bands(&mut self) -> SharedBands<'_, T> {
-        let (prefixes, rest) = T::share_cells(&mut self.entries).split_at(self.cell_count);
-        let (suffixes, levels) = rest.split_at(self.level_length * BAND_HEIGHT);
-        SharedBands {
-            stride: self.stride,
-            level_length: self.level_length,
-            prefixes,
-            suffixes,
-            levels,
-        }
+        let Self { stride, cell_count, level_length, .. } = *self;
+        let (prefixes, rest) = T::share_cells(&mut self.entries).split_at(cell_count);
+        let (suffixes, levels) = rest.split_at(level_length * BAND_HEIGHT);
+        SharedBands { stride, level_length, prefixes, suffixes, levels }
     }
 }
 
@@ -84,10 +75,9 @@ impl<T: Cell> SharedBands<'_, T> {
             .map_or_else(|_| cells.high / stride, |high| (high / stride as u32) as usize);
         let (column, low_row) = (cells.high - high_row * stride, high_row + 1 - cells.length);
         let (low_band, high_band) = (low_row / BAND_HEIGHT, high_row / BAND_HEIGHT);
-        let suffix = T::load_cell(
-            &self.suffixes[(low_band * stride + column) * BAND_HEIGHT + low_row % BAND_HEIGHT],
-        );
-        let minimum = suffix.min(T::load_cell(&self.prefixes[cells.high]));
+        let suffix =
+            &self.suffixes[(low_band * stride + column) * BAND_HEIGHT + low_row % BAND_HEIGHT];
+        let minimum = T::load_cell(suffix).min(T::load_cell(&self.prefixes[cells.high]));
         let Some(level) = (high_band - low_band - 1).checked_ilog2() else { return minimum };
         let get_minimum = |band: usize| {
             T::load_cell(&self.levels[level as usize * self.level_length + band * stride + column])
@@ -101,11 +91,8 @@ impl<T: Cell> SharedBands<'_, T> {
         let (mut row, mut start) = (positions.start / stride, positions.start);
         while start < positions.end {
             let end = positions.end.min((row + 1) * stride);
-            let above = if row.is_multiple_of(BAND_HEIGHT) {
-                &keys[start..]
-            } else {
-                &self.prefixes[start - stride..]
-            };
+            let is_first = row.is_multiple_of(BAND_HEIGHT);
+            let above = if is_first { &keys[start..] } else { &self.prefixes[start - stride..] };
             store_minima::<T>(&self.prefixes[start..end], &keys[start..], above);
             if (row + 1).is_multiple_of(BAND_HEIGHT) {
                 self.finish_band(keys, row / BAND_HEIGHT, start - row * stride..end - row * stride);
@@ -122,9 +109,8 @@ impl<T: Cell> SharedBands<'_, T> {
             let mut minimum = T::load_cell(&keys[(BAND_HEIGHT - 1) * stride]);
             // A column that ends unsolved has only the zeros that it starts with.
             if minimum.decode_value().is_some() {
-                for (row, suffix) in
-                    self.suffixes[entry * BAND_HEIGHT..][..BAND_HEIGHT].iter().enumerate().rev()
-                {
+                let suffixes = &self.suffixes[entry * BAND_HEIGHT..][..BAND_HEIGHT];
+                for (row, suffix) in suffixes.iter().enumerate().rev() {
                     minimum = T::load_cell(&keys[row * stride]).min(minimum);
                     minimum.store_cell(suffix);
                 }
@@ -134,11 +120,8 @@ impl<T: Cell> SharedBands<'_, T> {
         for level in 1..=(band + 1).ilog2() as usize {
             let lower = &self.levels[(level - 1) * self.level_length..];
             let earlier = &lower[entries.start - (stride << (level - 1))..];
-            store_minima::<T>(
-                &lower[self.level_length..][entries.clone()],
-                &lower[entries.start..],
-                earlier,
-            );
+            let minima = &lower[self.level_length..][entries.clone()];
+            store_minima::<T>(minima, &lower[entries.start..], earlier);
         }
     }
 }

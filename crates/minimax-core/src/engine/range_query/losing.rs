@@ -9,12 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use hashbrown::HashMap;
 
 use crate::{
-    Bytes, CellRange, GridRules, Meter, Reservation, Score, Shape,
-    engine::{
-        scheduler::{Batch, Interruption, Worker},
-        tabulated::fill::{EdgeVisitor, Filler, RangeIndex, fill_cells, visit_edges},
-    },
-    table::cells::Cells,
+    Bytes, GridRules, Meter, Reservation, Score,
+    engine::tabulated::fill::{Filler, Job, Query, RangeIndex, create_filler, fill_cells},
 };
 
 /// A scan of at most this many cells is as fast as an index.
@@ -22,52 +18,25 @@ const SHORT_SCAN_LENGTH: usize = 4;
 const SOLVED: usize = 0;
 const LOSING: usize = 1;
 
-pub(super) struct LosingFiller<R> {
-    rules: R,
-    losing: Mutex<LosingCells>,
-}
-
-impl<R> LosingFiller<R> {
-    pub(super) fn new(rules: R) -> Self {
-        Self { rules, losing: Mutex::default() }
-    }
-}
-
-impl<R: GridRules> Filler for LosingFiller<R> {
-    fn visit_edges(&self, shape: &Shape, position: usize, visit: EdgeVisitor) {
-        visit_edges(&self.rules, shape, position, visit);
-    }
-
-    fn fill_batch(
-        &mut self,
-        shape: &Shape,
-        cells: &mut Cells,
-        batch: &mut Batch,
-        meter: &mut Meter,
-    ) -> Result<u64, Interruption> {
-        let lock_cells = || self.losing.lock().unwrap_or_else(PoisonError::into_inner);
+pub(super) fn create_losing_filler<'g>(rules: impl GridRules + 'g) -> Box<dyn Filler + 'g> {
+    let losing = Mutex::<LosingCells>::default();
+    create_filler(rules, move |rules, Job { shape, cells, mut batch, meter }| {
+        let lock_cells = || losing.lock().unwrap_or_else(PoisonError::into_inner);
         if batch.positions.start == 0 {
             let mut losing = lock_cells();
             *losing = LosingCells::default();
             // The values count in full, although few of their pages are touched yet.
-            meter.check_memory(
-                Bytes::of::<u8>(shape.cell_count) + Bytes::of::<u8>(shape.cell_count / 4),
-            )?;
+            meter.check_memory(Bytes::of::<u8>(
+                shape.cell_count.saturating_add(shape.cell_count / 4),
+            ))?;
             losing.words = losing.memory.allocate_zeroed(shape.cell_count / 64 + 2, meter)?;
         }
         batch.is_parallel = false;
         let cells = cells.share_cells();
         batch.run_blocks(meter, &|positions, worker| {
-            fill_cells::<R, Score, _>(
-                &self.rules,
-                shape,
-                &cells,
-                positions,
-                worker,
-                &mut *lock_cells(),
-            )
+            fill_cells::<Score>(rules, shape, &cells, positions, worker, &mut *lock_cells())
         })
-    }
+    })
 }
 
 #[derive(Default)]
@@ -103,14 +72,8 @@ struct LineIndex {
 
 impl RangeIndex for LosingCells {
     #[inline(always)]
-    fn find_best_value(
-        &mut self,
-        cells: CellRange,
-        _: (Score, bool, usize),
-        position: usize,
-        worker: &Worker,
-        step_count: &mut u64,
-    ) -> Option<Score> {
+    fn find_best_value(&mut self, query: Query, step_count: &mut u64) -> Option<Score> {
+        let Query { cells, position, worker, .. } = query;
         if cells.length > SHORT_SCAN_LENGTH
             && let Some(index) = self.indexes.iter_mut().find(|index| index.stride == cells.stride)
         {
@@ -151,7 +114,7 @@ impl RangeIndex for LosingCells {
         position: usize,
         value: Option<Score>,
         _: impl Fn(usize) -> Option<Score>,
-    ) -> Result<(), Interruption> {
+    ) -> bool {
         let is_new = position >= self.end;
         self.end = self.end.max(position + 1);
         if let Some(value) = value.filter(|_| is_new) {
@@ -160,7 +123,7 @@ impl RangeIndex for LosingCells {
             words[LOSING] |= u64::from(value < 0) << (position % 64);
             self.solved_end += usize::from(self.solved_end == position);
         }
-        Ok(())
+        false
     }
 }
 
@@ -173,13 +136,8 @@ impl LosingCells {
         if *cost >= (stride + position / 16) as isize {
             *cost = isize::MIN;
             let mut memory = Reservation::default();
-            if reserve_index_bytes(
-                &mut memory,
-                Bytes::of::<(Vec<Entry>, Entry)>(stride),
-                &self.words,
-                position,
-                meter,
-            ) {
+            let bytes = Bytes::of::<(Vec<Entry>, Entry)>(stride);
+            if reserve_bytes(&mut memory, bytes, 64 * self.words.len() - position, meter) {
                 let (lines, last_entries) =
                     (vec![Vec::new(); stride], vec![Entry::default(); stride]);
                 self.indexes.push(LineIndex { stride, lines, last_entries, end: 0, memory });
@@ -193,16 +151,12 @@ impl LosingCells {
     }
 }
 
-/// Returns false unless `bytes` fit beside the values of the cells from `position` on.
-fn reserve_index_bytes(
-    memory: &mut Reservation,
-    bytes: Bytes,
-    words: &[[u64; 2]],
-    position: usize,
-    meter: &Meter,
-) -> bool {
-    let value_bytes = Bytes::of::<u8>(64 * words.len() - position);
-    meter.check_memory(bytes + value_bytes).and_then(|()| memory.add_bytes(bytes, meter)).is_ok()
+/// Returns false unless `bytes` fit beside the values of `cell_count` more cells.
+fn reserve_bytes(memory: &mut Reservation, bytes: Bytes, cell_count: usize, meter: &Meter) -> bool {
+    meter
+        .check_memory(bytes + Bytes::of::<u8>(cell_count))
+        .and_then(|()| memory.add_bytes(bytes, meter))
+        .is_ok()
 }
 
 #[inline(always)]
@@ -228,13 +182,11 @@ impl LineIndex {
     fn find_entry(&self, high: usize) -> Entry {
         let line = self.find_line(high);
         let is_within = |entry: &Entry| entry.losing.max(entry.run_start) <= high + 1;
-        match self.last_entries[line] {
-            entry if is_within(&entry) => entry,
-            _ => self.lines[line][..self.lines[line].partition_point(is_within)]
-                .last()
-                .copied()
-                .unwrap_or_default(),
+        if is_within(&self.last_entries[line]) {
+            return self.last_entries[line];
         }
+        let entries = &self.lines[line];
+        entries[..entries.partition_point(is_within)].last().copied().unwrap_or_default()
     }
 
     /// Indexes the cells before `end`, 64 at a time. Returns false if the index must be dropped.
@@ -268,13 +220,8 @@ impl LineIndex {
                 }
                 if entries.len() == entries.capacity() {
                     let additional = entries.len().max(2);
-                    if !reserve_index_bytes(
-                        &mut self.memory,
-                        Bytes::of::<Entry>(additional),
-                        words,
-                        end,
-                        meter,
-                    ) {
+                    let bytes = Bytes::of::<Entry>(additional);
+                    if !reserve_bytes(&mut self.memory, bytes, 64 * words.len() - end, meter) {
                         return false;
                     }
                     entries.reserve_exact(additional);

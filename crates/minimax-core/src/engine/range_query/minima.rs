@@ -11,12 +11,12 @@ use hashbrown::HashMap;
 
 use super::bands::{BAND_HEIGHT, BandIndex, SharedBands, allocate_keys};
 use crate::{
-    Bytes, CellRange, Error, GridRules, Meter, Reservation, Score, Shape, ZeroedCells,
+    Bytes, Error, GridRules, Meter, Reservation, Score, ZeroedCells,
     engine::{
-        scheduler::{Batch, Interruption, Worker},
-        tabulated::fill::{EdgeVisitor, Filler, RangeIndex, fill_cells, visit_edges},
+        scheduler::{Interruption, Worker},
+        tabulated::fill::{Filler, Job, Query, RangeIndex, create_filler, fill_cells},
     },
-    table::cells::{Cell, Cells},
+    table::cells::Cell,
 };
 
 /// Three terms of at most this size cannot overflow. Larger ones are left to the exact search.
@@ -24,14 +24,6 @@ const MAX_TERM: u64 = 1 << 61;
 
 /// A gain index, and whether the mover moves again.
 type Class = (usize, bool);
-
-pub(super) struct MinimaFiller<R> {
-    rules: R,
-    /// At most one of the two has tables.
-    narrow_tables: Vec<KeyTable<u32>>,
-    wide_tables: Vec<KeyTable<u64>>,
-    requests: Mutex<Requests>,
-}
 
 /// The tables that workers have found to be needed.
 #[derive(Default)]
@@ -58,69 +50,30 @@ struct SharedTable<'a, T: Cell> {
     indexes: Vec<SharedBands<'a, T>>,
 }
 
-impl<R> MinimaFiller<R> {
-    pub(super) fn new(rules: R) -> Self {
-        Self {
-            rules,
-            narrow_tables: Vec::new(),
-            wide_tables: Vec::new(),
-            requests: Mutex::default(),
-        }
-    }
-}
-
-impl<R: GridRules> Filler for MinimaFiller<R> {
-    fn visit_edges(&self, shape: &Shape, position: usize, visit: EdgeVisitor) {
-        visit_edges(&self.rules, shape, position, visit);
-    }
-
-    fn fill_batch(
-        &mut self,
-        shape: &Shape,
-        cells: &mut Cells,
-        batch: &mut Batch,
-        meter: &mut Meter,
-    ) -> Result<u64, Interruption> {
-        let requests = self.requests.get_mut().unwrap_or_else(PoisonError::into_inner);
-        if requests.needs_reset {
-            (self.narrow_tables, self.wide_tables) = Default::default();
-            let classes = std::mem::take(&mut requests.classes);
-            *requests =
-                Requests { classes, has_wide_keys: requests.has_wide_keys, ..Requests::default() };
-            cells.filled_end = 0;
+pub(super) fn create_minima_filler<'g>(rules: impl GridRules + 'g) -> Box<dyn Filler + 'g> {
+    let mut requests = Mutex::<Requests>::default();
+    // At most one of the two has tables.
+    let (mut narrow_tables, mut wide_tables) = (Vec::new(), Vec::new());
+    create_filler(rules, move |rules, job| {
+        let pending = requests.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if std::mem::take(&mut pending.needs_reset) {
+            (narrow_tables, wide_tables) = Default::default();
+            (pending.scan_costs, pending.new_indexes) = Default::default();
+            job.cells.filled_end = 0;
             return Err(Interruption::Retry);
         }
-        match requests.has_wide_keys {
-            false => fill_tables(
-                &self.rules,
-                &mut self.narrow_tables,
-                &mut self.requests,
-                shape,
-                cells,
-                batch,
-                meter,
-            ),
-            true => fill_tables(
-                &self.rules,
-                &mut self.wide_tables,
-                &mut self.requests,
-                shape,
-                cells,
-                batch,
-                meter,
-            ),
+        match pending.has_wide_keys {
+            false => fill_tables::<u32>(rules, &mut narrow_tables, &mut requests, job),
+            true => fill_tables::<u64>(rules, &mut wide_tables, &mut requests, job),
         }
-    }
+    })
 }
 
-fn fill_tables<R: GridRules, T: Cell>(
-    rules: &R,
+fn fill_tables<T: Cell>(
+    rules: &impl GridRules,
     tables: &mut Vec<KeyTable<T>>,
     requests: &mut Mutex<Requests>,
-    shape: &Shape,
-    cells: &mut Cells,
-    batch: &Batch,
-    meter: &mut Meter,
+    Job { shape, cells, batch, meter }: Job,
 ) -> Result<u64, Interruption> {
     let pending = requests.get_mut().unwrap_or_else(PoisonError::into_inner);
     create_tables(tables, pending, shape.cell_count, batch.positions.start, meter)?;
@@ -136,14 +89,10 @@ fn fill_tables<R: GridRules, T: Cell>(
     // A shorter stride stays within a block, so that its index need not wait for the previous one.
     let min_shared_stride = if batch.has_aligned_blocks { batch.block_length / 2 } else { 0 };
     batch.run_blocks(meter, &|positions, worker| {
-        let mut reader = Reader::<T> {
-            tables: &tables,
-            requests,
-            min_shared_stride,
-            indexed_end: positions.start,
-            needs_retry: false,
-        };
-        fill_cells::<R, Score, _>(rules, shape, &cells, positions.clone(), worker, &mut reader)?;
+        let (tables, indexed_end) = (&tables, positions.start);
+        let mut reader =
+            Reader::<T> { tables, requests, min_shared_stride, indexed_end, needs_retry: false };
+        fill_cells::<Score>(rules, shape, &cells, positions.clone(), worker, &mut reader)?;
         reader.extend_indexes(positions.end, worker);
         Ok(())
     })
@@ -196,10 +145,9 @@ impl<T: Cell> Reader<'_, T> {
         for SharedTable { keys, indexes, .. } in self.tables {
             for index in indexes {
                 if index.stride > self.min_shared_stride {
-                    worker.wait_for_cells(
-                        start.saturating_sub(index.stride)..end.saturating_sub(index.stride),
-                        &|| false,
-                    );
+                    let above =
+                        start.saturating_sub(index.stride)..end.saturating_sub(index.stride);
+                    worker.wait_for_cells(above, &|| false);
                 }
                 index.extend_cells(keys, start..end);
             }
@@ -215,14 +163,8 @@ impl<T: Cell> Reader<'_, T> {
 
     /// The least key of `cells`, which is 0 if one of them is unsolved or unfinished.
     #[inline(always)]
-    fn find_minimum(
-        &mut self,
-        table_index: usize,
-        cells: CellRange,
-        position: usize,
-        worker: &Worker,
-        step_count: &mut u64,
-    ) -> T {
+    fn find_minimum(&mut self, table_index: usize, query: Query, step_count: &mut u64) -> T {
+        let Query { cells, position, worker, .. } = query;
         let table = &self.tables[table_index];
         if cells.length > BAND_HEIGHT {
             if let Some(index) = table.indexes.iter().find(|index| index.stride == cells.stride) {
@@ -244,43 +186,28 @@ impl<T: Cell> Reader<'_, T> {
             });
         }
         *step_count += cells.length as u64;
-        cells
-            .iter_positions()
-            .map(|cell| T::load_cell(&table.keys[cell]))
-            .min()
-            .unwrap_or(T::new_zeroed())
+        let keys = cells.iter_positions().map(|cell| T::load_cell(&table.keys[cell]));
+        keys.min().unwrap_or(T::new_zeroed())
     }
 
     #[cold]
     #[inline(never)]
-    fn wait_for_minimum(
-        &mut self,
-        table_index: usize,
-        cells: CellRange,
-        position: usize,
-        worker: &Worker,
-    ) -> Option<Score> {
+    fn wait_for_minimum(&mut self, table_index: usize, query: Query) -> Option<Score> {
+        let Query { cells, worker, .. } = query;
         // An index has waited for the earlier cells of a line, but a scan has not.
         let is_indexed = cells.length > BAND_HEIGHT
             && self.tables[table_index].indexes.iter().any(|index| index.stride == cells.stride);
         let unfinished_cells =
             cells.iter_positions().rev().take(if is_indexed { 1 } else { usize::MAX });
         unfinished_cells.for_each(|cell| worker.wait_for_cells(cell..cell + 1, &|| false));
-        self.find_minimum(table_index, cells, position, worker, &mut 0).decode_value()
+        self.find_minimum(table_index, query, &mut 0).decode_value()
     }
 }
 
 impl<T: Cell> RangeIndex for Reader<'_, T> {
     #[inline(always)]
-    fn find_best_value(
-        &mut self,
-        cells: CellRange,
-        (gain, again, gain_index): (Score, bool, usize),
-        position: usize,
-        worker: &Worker,
-        step_count: &mut u64,
-    ) -> Option<Score> {
-        let class = (gain_index, again);
+    fn find_best_value(&mut self, query: Query, step_count: &mut u64) -> Option<Score> {
+        let (gain, class) = (query.effect.gain, (query.effect.gain_index, query.effect.again));
         let Some(table_index) = self.tables.iter().position(|table| table.class == class) else {
             self.update_requests(&move |requests| {
                 if !requests.classes.contains(&class) {
@@ -291,11 +218,8 @@ impl<T: Cell> RangeIndex for Reader<'_, T> {
             });
             return None;
         };
-        let key = match self
-            .find_minimum(table_index, cells, position, worker, step_count)
-            .decode_value()
-        {
-            None => self.wait_for_minimum(table_index, cells, position, worker)?,
+        let key = match self.find_minimum(table_index, query, step_count).decode_value() {
+            None => self.wait_for_minimum(table_index, query)?,
             Some(key) => key,
         };
         (gain.unsigned_abs() <= MAX_TERM).then(|| gain - key)
@@ -307,7 +231,7 @@ impl<T: Cell> RangeIndex for Reader<'_, T> {
         position: usize,
         value: Option<Score>,
         get_successor_gain: impl Fn(usize) -> Option<Score>,
-    ) -> Result<(), Interruption> {
+    ) -> bool {
         let is_small = |term: &Score| term.unsigned_abs() <= MAX_TERM;
         for &SharedTable { class: (gain_index, again), keys, .. } in self.tables {
             let Some(value) = value.filter(is_small) else { break };
@@ -320,6 +244,6 @@ impl<T: Cell> RangeIndex for Reader<'_, T> {
                 }),
             }
         }
-        if self.needs_retry { Err(Interruption::Retry) } else { Ok(()) }
+        self.needs_retry
     }
 }

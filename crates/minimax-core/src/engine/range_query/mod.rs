@@ -9,18 +9,15 @@ mod bands;
 mod losing;
 mod minima;
 
-use std::marker::PhantomData;
-
-use self::{losing::LosingFiller, minima::MinimaFiller};
 use super::{
-    fallback::Fallback,
+    fallback::{Role, add_fallback},
     memoized::{Mode, create_hashed_solver},
     tabulated::{
         dense::{DenseSolver, TableStates},
-        fill::{Filler, MoveFiller},
+        fill::create_move_filler,
     },
 };
-use crate::{GridRules, Layout, Measure, MeasureKind, Score, Solver, ZeroSumGame};
+use crate::{BoxedSolver, GridRules, Layout, Measure, MeasureKind, Score, ZeroSumGame};
 
 /// A solver that tabulates `grid` by `rules`, with one query for each range if it computes margins and
 /// `has_ranges`. A state that leaves the grid is an [`Error::OutsideGrid`](crate::Error::OutsideGrid).
@@ -32,12 +29,12 @@ pub fn create_grid_solver<'g, G: ZeroSumGame, V: Measure, R: GridRules + 'g>(
     rules: R,
     has_ranges: bool,
     table_states: TableStates,
-) -> Box<dyn Solver<G> + 'g> {
+) -> BoxedSolver<'g, G> {
     let has_queries = has_ranges && V::KIND == MeasureKind::Margin;
-    let filler: Box<dyn Filler> = match rules.bounds() {
-        _ if !has_queries => Box::new(MoveFiller::<R, V>(rules, PhantomData)),
-        Some(_) => Box::new(LosingFiller::new(rules)),
-        None => Box::new(MinimaFiller::new(rules)),
+    let filler = match rules.bounds() {
+        _ if !has_queries => create_move_filler::<V>(rules),
+        Some(_) => losing::create_losing_filler(rules),
+        None => minima::create_minima_filler(rules),
     };
     let mut solver = DenseSolver::<G, V, _>::new(game, grid, filler);
     solver.table_states = solver.table_states.and(Some(table_states));
@@ -51,11 +48,10 @@ pub(crate) fn create_range_solver<'g, G: ZeroSumGame>(
     game: &'g G,
     grid: impl Layout<G::State> + Copy + 'g,
     rules: impl GridRules + 'g,
-    is_secondary: bool,
-) -> Box<dyn Solver<G> + 'g> {
-    let dense = create_grid_solver::<G, Score, _>(game, grid, rules, true, TableStates::AllCells);
+    role: Role,
+) -> BoxedSolver<'g, G> {
+    let create_dense =
+        |grid| create_grid_solver::<G, Score, _>(game, grid, rules, true, TableStates::AllCells);
     let hashed = create_hashed_solver::<G, Score>(game, Mode::Fastest);
-    let mut solver = Fallback::new(game, Some(grid), dense, hashed, "memoized-hashed");
-    (solver.is_secondary, solver.is_implied) = (is_secondary, game.layout().is_none());
-    Box::new(solver)
+    add_fallback(game, || Some(grid), create_dense, ("memoized-hashed", hashed), role)
 }

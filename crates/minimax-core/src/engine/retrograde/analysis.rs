@@ -27,13 +27,19 @@ const STORAGE_COST: u64 = 8;
 
 #[derive(Default)]
 pub(super) struct Analysis {
-    pub(super) outcomes: Vec<Score>,
+    outcomes: Vec<Score>,
+    /// The later `outcomes` are those of an interrupted analysis.
+    decided_count: usize,
     /// The greatest distance among `outcomes`.
     max_distance: Score,
     memory: Reservation,
 }
 
 impl Analysis {
+    pub(super) fn outcomes(&self) -> &[Score] {
+        &self.outcomes[..self.decided_count]
+    }
+
     /// Appends the outcomes of the last state of `graph`, and of the new states that it reaches. After
     /// an error or a panic, it has appended none.
     pub(super) fn decide_states(
@@ -42,17 +48,10 @@ impl Analysis {
         marks_failures: bool,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        /// Removes the new outcomes, unless it is forgotten.
-        struct Rollback<'a>(&'a mut Analysis, usize);
-        impl Drop for Rollback<'_> {
-            fn drop(&mut self) {
-                self.0.outcomes.truncate(self.1);
-            }
-        }
-        let first = self.outcomes.len();
-        let rollback = Rollback(self, first);
-        rollback.0.append_outcomes(graph, marks_failures, meter)?;
-        std::mem::forget(rollback);
+        self.outcomes.truncate(self.decided_count);
+        let first = self.decided_count;
+        self.append_outcomes(graph, marks_failures, meter)?;
+        self.decided_count = self.outcomes.len();
         let distances =
             self.outcomes[first..].iter().filter(|&&outcome| outcome != 0 && outcome != FAILED);
         self.max_distance =
@@ -126,9 +125,8 @@ impl Analysis {
                     for position in positions {
                         worker.current_cell().store(position, Relaxed);
                         let index = undecided[position];
-                        let (has_move, move_count, has_extra_turn) = graph
-                            .find_move(index as usize, outcomes, threshold)
-                            .map_err(Error::from)?;
+                        let result = graph.find_move(index as usize, outcomes, threshold);
+                        let (has_move, move_count, has_extra_turn) = result.map_err(Error::from)?;
                         if has_move == is_found {
                             selected.lock().unwrap_or_else(PoisonError::into_inner).push(index);
                         }

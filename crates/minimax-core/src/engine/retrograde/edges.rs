@@ -69,11 +69,8 @@ impl EdgeList {
         }
         if let Some(outcome) = best {
             self.has_failure |= outcome == FAILED;
-            self.memory.push_item(
-                &mut self.decided_moves,
-                ((index - first) as u32, outcome),
-                meter,
-            )?;
+            let decided_move = ((index - first) as u32, outcome);
+            self.memory.push_item(&mut self.decided_moves, decided_move, meter)?;
         }
         let edge_count = u32::try_from(self.edges.len() - first_edge + 1)
             .map_err(|_| Fault::Overflow.make_state_error(&index))?;

@@ -12,12 +12,15 @@ use self::{
     analysis::Analysis,
     graph::{FAILED, StateGraph},
 };
-use super::{fallback::Fallback, graph::Graph};
+use super::{
+    fallback::{Role, add_fallback},
+    graph::Graph,
+};
 use crate::{
-    Engine, EngineKind, Error, Layout, MeasureKind, Meter, Outcome, Reservation, Score, Solver,
-    TableReader, Transition, ZeroSumGame,
+    BoxedIterator, BoxedSolver, Engine, EngineInfo, EngineKind, Error, Layout, MeasureKind, Meter,
+    Outcome, Reservation, Score, Solver, TableReader, Transition, ZeroSumGame,
     error::{Fault, name_cell_in_panic},
-    table::{StateList, Table, numbering},
+    table::{StateList, Table, numbering::select_states},
     value::Fold,
 };
 
@@ -48,23 +51,16 @@ impl<G: ZeroSumGame> Engine<G> for Retrograde {
         if self.ignores_layout { "retrograde-hashed" } else { "retrograde" }
     }
 
-    fn kind(&self) -> EngineKind {
-        EngineKind::Retrograde
+    fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
+        let make_layout = || game.layout().filter(|_| !self.ignores_layout);
+        let create_dense =
+            |layout| create_retrograde_solver(game, Some(layout), game.allows_cycles());
+        let hashed = create_retrograde_solver(game, make_layout().filter(|_| false), false);
+        add_fallback(game, make_layout, create_dense, ("retrograde-hashed", hashed), Role::Engine)
     }
 
-    fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
-        let hashed = create_retrograde_solver(game, game.layout().filter(|_| false), false);
-        match game.layout().filter(|_| !self.ignores_layout) {
-            None => hashed,
-            layout => {
-                let dense = create_retrograde_solver(game, layout, game.allows_cycles());
-                Box::new(Fallback::new(game, game.layout(), dense, hashed, "retrograde-hashed"))
-            }
-        }
-    }
-
-    fn needs_least_memory(&self, game: &G) -> bool {
-        self.ignores_layout || game.layout().is_none()
+    fn get_info(&self, game: &G) -> EngineInfo {
+        EngineInfo::new(EngineKind::Retrograde, self.ignores_layout || game.layout().is_none())
     }
 }
 
@@ -73,7 +69,7 @@ pub(super) fn create_retrograde_solver<'g, G: ZeroSumGame, L: Layout<G::State> +
     game: &'g G,
     layout: Option<L>,
     has_table: bool,
-) -> Box<dyn Solver<G> + 'g> {
+) -> BoxedSolver<'g, G> {
     Box::new(RetrogradeSolver::new(game, layout, has_table))
 }
 
@@ -111,8 +107,7 @@ impl<G: ZeroSumGame, L: Layout<G::State>> NumberedStates<'_, G, L> {
         if edge.gain != 0 {
             return Err(Fault::Gain.make_state_error(state).into());
         }
-        let index =
-            self.indexes.get_value(&edge.next).map_err(|error| error.with_predecessor(state))?;
+        let index = self.indexes.get_successor_value(state, &edge.next)?;
         Ok((index.and_then(|index| index.try_into().ok()), edge))
     }
 }
@@ -191,7 +186,7 @@ impl<'g, G: ZeroSumGame, L: Layout<G::State>> RetrogradeSolver<'g, G, L> {
     #[inline]
     fn find_outcome(&self, state: &G::State) -> Option<Score> {
         let index = usize::try_from(self.graph.indexes.get_value(state).ok()??).ok()?;
-        self.analysis.outcomes.get(index).copied()
+        self.analysis.outcomes().get(index).copied()
     }
 
     /// Decides the new states that `root` reaches. With `marks_failures`, those that reach an invalid
@@ -202,7 +197,7 @@ impl<'g, G: ZeroSumGame, L: Layout<G::State>> RetrogradeSolver<'g, G, L> {
         marks_failures: bool,
         meter: &mut Meter,
     ) -> Result<Score, Error> {
-        let (graph, first_index) = (&mut self.graph, self.analysis.outcomes.len());
+        let (graph, first_index) = (&mut self.graph, self.analysis.outcomes().len());
         while graph.states.len() > first_index {
             graph.indexes.set_value(&graph.states[graph.states.len() - 1], ROLLED_BACK, meter)?;
             graph.states.pop_state();
@@ -216,7 +211,7 @@ impl<'g, G: ZeroSumGame, L: Layout<G::State>> RetrogradeSolver<'g, G, L> {
         if first_index == 0 {
             self.reachable_count = graph.states.len();
         }
-        Ok(self.analysis.outcomes[first_index])
+        Ok(self.analysis.outcomes()[first_index])
     }
 }
 
@@ -245,19 +240,15 @@ impl<G: ZeroSumGame, L: Layout<G::State>> Solver<G> for RetrogradeSolver<'_, G, 
             *self = Self::new(self.graph.game, None, true);
         }
         self.compute_value(start, meter)?;
-        for position in
-            0..self.graph.indexes.dense.as_ref().map_or(0, |table| table.shape.cell_count)
-        {
+        let cell_count =
+            self.graph.indexes.dense.as_ref().map_or(0, |table| table.shape.cell_count);
+        for position in 0..cell_count {
             meter.record_overhead(1)?;
-            let table = self.graph.indexes.dense.as_ref();
-            if let Some(state) =
-                table.and_then(|table| numbering::find_state(&table.layout, &table.shape, position))
-                && self.find_outcome(&state).is_none()
-            {
-                name_cell_in_panic(
-                    || format!("{state:?} or one that it reaches"),
-                    || self.analyse_from(&state, true, meter),
-                )?;
+            let state =
+                self.graph.indexes.dense.as_ref().and_then(|table| table.find_state(position));
+            if let Some(state) = state.filter(|state| self.find_outcome(state).is_none()) {
+                let describe_cell = || format!("{state:?} or one that it reaches");
+                name_cell_in_panic(describe_cell, || self.analyse_from(&state, true, meter))?;
             }
         }
         Ok(true)
@@ -273,13 +264,10 @@ impl<G: ZeroSumGame, L: Layout<G::State>> TableReader<G::State> for RetrogradeSo
         self.find_outcome(state).filter(|&outcome| outcome != FAILED)
     }
 
-    fn iter_values(&self) -> Box<dyn Iterator<Item = (G::State, Score)> + '_> {
-        let add_value =
-            |state: &G::State| self.get_value(state).map(|value| (state.clone(), value));
+    fn iter_values(&self) -> BoxedIterator<'_, (G::State, Score)> {
+        let add_value = |state: &G::State| Some((state.clone(), self.get_value(state)?));
         match &self.graph.indexes.dense {
-            Some(table) => {
-                Box::new(numbering::select_states(&table.layout, table.shape.clone(), add_value))
-            }
+            Some(table) => Box::new(select_states(&table.layout, table.shape.clone(), add_value)),
             None => {
                 Box::new(self.graph.states[..self.reachable_count].iter().filter_map(add_value))
             }

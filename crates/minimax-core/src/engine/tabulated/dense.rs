@@ -10,7 +10,8 @@ use super::{
     reachable::find_reachable_cells,
 };
 use crate::{
-    Error, Layout, MeasureKind, Meter, Score, Shape, Solver, TableReader, ZeroSumGame,
+    BoxedIterator, Error, Layout, MeasureKind, Meter, Score, Shape, Solver, TableReader,
+    ZeroSumGame,
     engine::{
         graph::Graph,
         memoized::{Memoizer, Mode},
@@ -22,6 +23,8 @@ use crate::{
 
 /// How many cells are tested for unsolved states at a time.
 const CHUNK_LENGTH: usize = 4096;
+const NO_ORDER: &str = "no order of the coordinates makes every move go to an earlier cell; use a \
+                        coordinate that no move raises, such as the total";
 
 /// The states of a dense solver's table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,10 +52,10 @@ pub(crate) struct DenseSolver<'g, G: ZeroSumGame, V, L> {
 
 /// Runs `task` on the parts of `table` that the driver needs.
 pub(crate) fn drive_table<S: Clone + std::fmt::Debug, L: Layout<S>, T>(
-    table: &mut DenseTable<L>,
+    table: &mut DenseTable<S, L>,
     task: impl FnOnce(&mut Target) -> T,
 ) -> T {
-    let DenseTable { layout, shape, cells } = table;
+    let DenseTable { layout, shape, cells, .. } = table;
     let describe_cell = &|shape: &Shape, position| {
         numbering::find_state(layout, shape, position)
             .map_or(String::new(), |state| format!("{state:?}"))
@@ -77,7 +80,7 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
     }
 
     #[inline(always)]
-    fn dense(&self) -> &DenseTable<L> {
+    fn dense(&self) -> &DenseTable<G::State, L> {
         self.memoizer.table.dense.as_ref().expect("the solver has a layout")
     }
 
@@ -105,11 +108,10 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
         let mut failed_cells = CellSet::allocate(cell_count, meter)?;
         let mut has_failure = false;
         for start in (0..cell_count).step_by(CHUNK_LENGTH) {
-            let DenseTable { layout, shape, cells } = self.dense();
+            let DenseTable { layout, shape, cells, .. } = self.dense();
             let positions = start..cell_count.min(start + CHUNK_LENGTH);
-            let states = numbering::list_states(layout, shape, positions, &|position| {
-                cells.get_value(position).is_none()
-            });
+            let is_unsolved = |position| cells.get_value(position).is_none();
+            let states = numbering::list_states(layout, shape, positions, &is_unsolved);
             meter.record_overhead(CHUNK_LENGTH as u64)?;
             for state in states {
                 let search =
@@ -128,12 +130,8 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
         meter: &mut Meter,
     ) -> Result<Option<CellSet>, Error> {
         let reach = find_reachable_cells(&self.dense().shape, &*self.driver.filler, start, meter)?;
-        let find_state = |table: &DenseTable<L>, position| {
-            numbering::find_state(&table.layout, &table.shape, position)
-        };
-        if let Some(state) =
-            reach.invalid_position.and_then(|position| find_state(self.dense(), position))
-        {
+
+        if let Some(state) = reach.invalid_position.and_then(|cell| self.dense().find_state(cell)) {
             for mv in self.memoizer.game.moves(&state) {
                 let edge = self.memoizer.game.make_edge(&state, mv)?;
                 numbering::check_cell(&self.dense().layout, &edge.next)
@@ -144,7 +142,7 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
         let mut end = self.dense().shape.cell_count;
         while let Some(position) = reach.cells.find_previous(end) {
             if self.dense().cells.get_value(position).is_none()
-                && let Some(state) = find_state(self.dense(), position)
+                && let Some(state) = self.dense().find_state(position)
             {
                 self.memoizer.compute_value(&state, meter)?;
             }
@@ -155,19 +153,22 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
 
     /// The solved states, in the order of the fill.
     pub(super) fn iter_solved_states(&self) -> impl Iterator<Item = G::State> {
-        self.dense().iter_values(self.dense().shape.clone(), |state, _| Some(state.clone()))
+        let table = self.dense();
+        numbering::select_states(&table.layout, table.shape.clone(), |state| {
+            table.get_value(state).map(|_| state.clone())
+        })
     }
 
     fn iter_rows<'s, T: 's>(
         &'s self,
         select: impl Fn(&G::State, Score) -> Option<T> + 's,
-    ) -> Box<dyn Iterator<Item = T> + 's> {
+    ) -> BoxedIterator<'s, T> {
         let (table, cells) = (self.dense(), self.table_cells.as_ref().and_then(Option::as_ref));
-        Box::new(table.iter_values(numbering::make_shape(&table.layout), move |state, value| {
-            let is_member = cells.is_none_or(|cells| {
-                table.find_position(state).is_some_and(|position| cells.contains_position(position))
-            });
-            if is_member { select(state, value) } else { None }
+        let order = numbering::make_shape(&table.layout);
+        Box::new(numbering::select_states(&table.layout, order, move |state| {
+            let position = table.find_position(state)?;
+            let is_member = cells.is_none_or(|cells| cells.contains_position(position));
+            select(state, table.cells.get_value(position).filter(|_| is_member)?)
         }))
     }
 }
@@ -181,11 +182,7 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Solver<G> for DenseSolver<'_,
             }
             let position = self.prepare_table(state, keeps_all, meter)?;
             if self.searched_name.is_none() && self.driver.fits_moves == Some(false) {
-                return Err(Error::Unfit(
-                    "no order of the coordinates makes every move go to an earlier cell; use a \
-                     coordinate that no move raises, such as the total"
-                        .into(),
-                ));
+                return Err(Error::Unfit(NO_ORDER.into()));
             }
             self.run_driver(|driver, target| driver.fill_through(target, position, meter))?;
         }
@@ -243,11 +240,11 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> TableReader<G::State>
         self.dense().get_value(state)
     }
 
-    fn iter_values(&self) -> Box<dyn Iterator<Item = (G::State, Score)> + '_> {
+    fn iter_values(&self) -> BoxedIterator<'_, (G::State, Score)> {
         self.iter_rows(|state, value| Some((state.clone(), value)))
     }
 
-    fn iter_losing_states(&self) -> Option<Box<dyn Iterator<Item = G::State> + '_>> {
+    fn iter_losing_states(&self) -> Option<BoxedIterator<'_, G::State>> {
         let is_loss = |value| V::KIND.convert_value(value, MeasureKind::Margin) < 0;
         Some(self.iter_rows(move |state, value| is_loss(value).then(|| state.clone())))
     }

@@ -2,7 +2,10 @@
 //!
 //! The table is a window of the cells. For a layout with a reach it is short, and slides when full.
 
-use super::{fill::Filler, order::infer_order};
+use super::{
+    fill::{Filler, Job},
+    order::infer_order,
+};
 use crate::{
     Error, Meter, Shape,
     engine::scheduler::{Batch, Interruption},
@@ -45,24 +48,20 @@ impl<'g> Driver<'g> {
     ) -> Result<(), Error> {
         let Target { shape, cells, describe_cell } = target;
         let window = cells.window();
-        if window.is_empty()
-            || position < window.start
-            || keeps_all && window.len() < shape.cell_count
-        {
+        let is_short = position < window.start || keeps_all && window.len() < shape.cell_count;
+        if window.is_empty() || is_short {
             let [layer_count, stride, ..] = shape.lengths;
             // Enough spare cells that sliding is rare, and few enough to fit the cache and the budget.
             let spare_cells = stride.saturating_mul(16).clamp(1 << 12, 1 << 17);
             let spare_cells = (spare_cells as u64).min(meter.free_bytes().0 / 64) as usize;
-            let kept_count = self
-                .reach
-                .map(|reach| reach.saturating_mul(2).saturating_add(1 + spare_cells / stride))
-                .filter(|&count| count < layer_count && !keeps_all && window.is_empty());
-            cells.reset_cells(
-                kept_count.map_or(shape.cell_count, |count| count.saturating_mul(stride)),
-                meter,
-            )?;
-            meter
-                .record_retained_layers(kept_count.map(|count| (count as u64, layer_count as u64)));
+            let kept_count = self.reach.unwrap_or(usize::MAX).saturating_mul(2);
+            let kept_count = kept_count.saturating_add(1 + spare_cells / stride);
+            let is_sliding = kept_count < layer_count && !keeps_all && window.is_empty();
+            let length =
+                if is_sliding { kept_count.saturating_mul(stride) } else { shape.cell_count };
+            cells.reset_cells(length, meter)?;
+            meter.stats.retained_layers =
+                is_sliding.then_some((kept_count as u64, layer_count as u64));
         }
         if self.fits_moves.is_none() {
             self.fits_moves =
@@ -82,11 +81,8 @@ impl<'g> Driver<'g> {
         let filled_end = target.cells.filled_end;
         let spare_count =
             if self.reach.is_none() && position >= filled_end { filled_end / 4 } else { 0 };
-        self.fill_until(
-            target,
-            (filled_end + spare_count).clamp(position + 1, target.shape.cell_count),
-            meter,
-        )
+        let end = (filled_end + spare_count).clamp(position + 1, target.shape.cell_count);
+        self.fill_until(target, end, meter)
     }
 
     /// Fills the cells before `end`, if their order fits the moves.
@@ -114,19 +110,13 @@ impl<'g> Driver<'g> {
             let positions = start..batch_end.min(end).min(cells.window().end);
             cells.touch_pages(positions.clone(), meter)?;
             meter.report_progress(start as u64, end as u64);
-            let mut batch = Batch {
-                is_parallel: has_parallelism
-                    && cell_work * positions.len() as f64 >= MIN_PARALLEL_WORK,
-                positions,
-                block_length,
-                has_aligned_blocks,
-                describe_cell: &|position| (target.describe_cell)(shape, position),
-            };
-            match self.filler.fill_batch(shape, cells, &mut batch, meter) {
-                Ok(work) => {
-                    cells.filled_end = batch.positions.end;
-                    cell_work = work as f64 / batch.positions.len() as f64;
-                }
+            let (batch_end, cell_count) = (positions.end, positions.len() as f64);
+            let is_parallel = has_parallelism && cell_work * cell_count >= MIN_PARALLEL_WORK;
+            let describe_cell = &|position| (target.describe_cell)(shape, position);
+            let batch =
+                Batch { positions, block_length, has_aligned_blocks, is_parallel, describe_cell };
+            match self.filler.fill_batch(Job { shape, cells, batch, meter }) {
+                Ok(work) => (cells.filled_end, cell_work) = (batch_end, work as f64 / cell_count),
                 Err(Interruption::Failed(error)) => return Err(*error),
                 Err(Interruption::CellOverflow(value)) => cells.widen_cells(value, meter)?,
                 Err(Interruption::Retry) => {}
@@ -141,11 +131,8 @@ impl<'g> Driver<'g> {
         if self.reach.is_some() {
             // The cells of a layer are independent.
             let is_shared = cell_work * shape.lengths[1] as f64 >= 2.0 * PART_WORK;
-            return (
-                if is_shared { (PART_WORK / cell_work).ceil() as usize } else { 4096 },
-                false,
-                is_shared,
-            );
+            let length = if is_shared { (PART_WORK / cell_work).ceil() as usize } else { 4096 };
+            return (length, false, is_shared);
         }
         // The cells of whole rows depend on the same offsets of the previous block, so that threads can
         // follow each other closely. Otherwise a cell with few moves waits for the end of that block.

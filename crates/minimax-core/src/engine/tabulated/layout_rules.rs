@@ -1,80 +1,45 @@
 //! Filling the layout of any game, move by move.
 
-use std::{
-    marker::PhantomData,
-    ops::{Range, RangeInclusive},
-};
+use std::ops::{Range, RangeInclusive};
 
-use super::fill::{EdgeVisitor, Filler, NoIndex, evaluate_cells, visit_edges};
+use super::fill::{Filler, Job, NoIndex, create_filler, evaluate_cells};
 use crate::{
-    Error, GridRules, Layout, Meter, MoveSink, RuleError, Score, Shape, ZeroSumGame,
-    engine::scheduler::{Batch, Interruption, Worker},
+    GridRules, Layout, MoveSink, RuleError, RuleResult, Score, Shape, ZeroSumGame,
+    engine::scheduler::{Interruption, Worker},
     table::{
-        cells::{AnyTypedCells, CellView, Cells},
+        cells::{CellView, TypedCells, select_width},
         numbering,
     },
     value::Fold,
 };
 
-pub(super) struct LayoutFiller<'g, G, L, V>(
-    pub(super) &'g G,
-    pub(super) L,
-    pub(super) PhantomData<fn() -> V>,
-);
-
-impl<G: ZeroSumGame, L: Layout<G::State>, V: Fold> Filler for LayoutFiller<'_, G, L, V> {
-    fn visit_edges(&self, shape: &Shape, position: usize, visit: EdgeVisitor) {
-        visit_edges(&LayoutRules(self.0, &self.1), shape, position, visit);
-    }
-
-    fn fill_batch(
-        &mut self,
-        shape: &Shape,
-        cells: &mut Cells,
-        batch: &mut Batch,
-        meter: &mut Meter,
-    ) -> Result<u64, Interruption> {
-        let cells = cells.share_cells().select_width();
-        let Self(game, layout, _) = &*self;
-        batch.run_blocks(meter, &|positions, worker| match &cells {
-            AnyTypedCells::One(cells) => {
-                fill_layout::<G, L, V, _>(game, layout, shape, cells, positions, worker)
-            }
-            AnyTypedCells::Two(cells) => {
-                fill_layout::<G, L, V, _>(game, layout, shape, cells, positions, worker)
-            }
-            AnyTypedCells::Four(cells) => {
-                fill_layout::<G, L, V, _>(game, layout, shape, cells, positions, worker)
-            }
-            AnyTypedCells::Eight(cells) => {
-                fill_layout::<G, L, V, _>(game, layout, shape, cells, positions, worker)
-            }
+pub(super) fn create_layout_filler<'g, G: ZeroSumGame, V: Fold>(
+    game: &'g G,
+    layout: impl Layout<G::State> + 'g,
+) -> Box<dyn Filler + 'g> {
+    create_filler(LayoutRules(game, layout), |rules, Job { shape, cells, batch, meter }| {
+        let (LayoutRules(game, layout), cells) = (rules, cells.share_cells());
+        batch.run_blocks(meter, &|positions, worker| {
+            select_width!(cells => fill_layout::<G, V>(game, layout, shape, &cells, positions, worker))
         })
-    }
+    })
 }
 
 /// The compiler hoists the reads of `game` and `layout` only if they are parameters.
 #[inline(never)]
-fn fill_layout<G: ZeroSumGame, L: Layout<G::State>, V: Fold, C: CellView>(
+fn fill_layout<G: ZeroSumGame, V: Fold>(
     game: &G,
-    layout: &L,
+    layout: &impl Layout<G::State>,
     shape: &Shape,
-    cells: &C,
+    cells: &impl CellView,
     positions: Range<usize>,
     worker: &mut Worker,
 ) -> Result<(), Interruption> {
-    evaluate_cells::<_, V, _, _>(
-        &LayoutRules(game, layout),
-        shape,
-        cells,
-        positions,
-        worker,
-        &mut NoIndex,
-    )
+    evaluate_cells::<V>(&LayoutRules(game, layout), shape, cells, positions, worker, &mut NoIndex)
 }
 
 /// The [`GridRules`] that every game with a layout has.
-struct LayoutRules<'g, G, L>(&'g G, &'g L);
+struct LayoutRules<'g, G, L>(&'g G, L);
 
 impl<G: ZeroSumGame, L: Layout<G::State>> GridRules for LayoutRules<'_, G, L> {
     type State = G::State;
@@ -86,7 +51,7 @@ impl<G: ZeroSumGame, L: Layout<G::State>> GridRules for LayoutRules<'_, G, L> {
         positions: Range<usize>,
         visit: impl FnMut(usize, &G::State) -> Result<(), E>,
     ) -> Result<(), E> {
-        numbering::visit_states(self.1, shape, positions, visit)
+        numbering::visit_states(&self.1, shape, positions, visit)
     }
 
     #[inline(always)]
@@ -95,19 +60,13 @@ impl<G: ZeroSumGame, L: Layout<G::State>> GridRules for LayoutRules<'_, G, L> {
         shape: &Shape,
         state: &G::State,
         moves: &mut impl MoveSink,
-    ) -> Result<(), RuleError> {
+    ) -> RuleResult<()> {
         // Not `try_for_each`: the optimiser leaves that of `Map` and `Chain` out of line, at twice the time.
         for mv in self.0.moves(state) {
             let edge = self.0.apply_move(state, mv);
-            self.0.check_transition(state, &edge).map_err(|_: Error| RuleError)?;
-            if moves
-                .add_move(
-                    numbering::find_position(self.1, shape, &edge.next),
-                    edge.gain,
-                    edge.again,
-                )
-                .is_break()
-            {
+            self.0.check_transition(state, &edge).map_err(|_| RuleError)?;
+            let position = numbering::find_position(&self.1, shape, &edge.next);
+            if moves.add_move(position, edge.gain, edge.again).is_break() {
                 break;
             }
         }
@@ -115,7 +74,7 @@ impl<G: ZeroSumGame, L: Layout<G::State>> GridRules for LayoutRules<'_, G, L> {
     }
 
     #[inline(always)]
-    fn terminal_payoff(&self, state: &G::State) -> Result<Score, RuleError> {
+    fn terminal_payoff(&self, state: &G::State) -> RuleResult<Score> {
         Ok(self.0.terminal_payoff(state))
     }
 

@@ -16,13 +16,16 @@ mod order;
 mod reachable;
 mod topological;
 
-use std::marker::PhantomData;
-
-use self::{dense::DenseSolver, layout_rules::LayoutFiller, topological::TopologicalSolver};
-use super::{Memoized, fallback::Fallback};
+use self::{
+    dense::DenseSolver, layout_rules::create_layout_filler, topological::TopologicalSolver,
+};
+use super::{
+    Memoized,
+    fallback::{Role, add_fallback},
+};
 use crate::{
-    Budget, Engine, EngineKind, Error, Layout, Measure, Meter, Score, Solver, Traversal,
-    ZeroSumGame, table::StateList,
+    BoxedSolver, Budget, Engine, EngineInfo, EngineKind, Error, Layout, Measure, Meter, Score,
+    Solver, Traversal, ZeroSumGame, table::StateList,
 };
 
 /// Bottom-up dynamic programming. With a layout, it uses as many threads as rayon's current pool has.
@@ -41,13 +44,14 @@ impl Tabulated {
     }
 }
 
-/// The solver that examines each move on the layout of `make_layout`, if there is one.
+/// The solver that examines each move on `layout`, with a second copy from `make_layout`.
 pub(super) fn create_dense_solver<'g, G: ZeroSumGame, V: Measure, L: Layout<G::State> + 'g>(
     game: &'g G,
+    layout: L,
     make_layout: impl Fn() -> Option<L>,
-) -> Option<DenseSolver<'g, G, V, L>> {
-    let filler = LayoutFiller::<_, _, V>(game, make_layout()?, PhantomData);
-    Some(DenseSolver::new(game, make_layout()?, Box::new(filler)))
+) -> DenseSolver<'g, G, V, L> {
+    let copy = make_layout().expect("a game has the same layout on every call");
+    DenseSolver::new(game, layout, create_layout_filler::<G, V>(game, copy))
 }
 
 impl<G: ZeroSumGame> Engine<G> for Tabulated {
@@ -55,11 +59,11 @@ impl<G: ZeroSumGame> Engine<G> for Tabulated {
         self.get_traversal_name()
     }
 
-    fn kind(&self) -> EngineKind {
-        EngineKind::Tabulated
+    fn get_info(&self, _: &G) -> EngineInfo {
+        EngineInfo::new(EngineKind::Tabulated, false)
     }
 
-    fn create_solver<'g>(&self, game: &'g G) -> Box<dyn Solver<G> + 'g> {
+    fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
         self.create_measure_solver::<G, Score>(game)
     }
 }
@@ -72,21 +76,13 @@ impl Traversal for Tabulated {
     fn create_measure_solver<'g, G: ZeroSumGame, V: Measure>(
         &self,
         game: &'g G,
-    ) -> Box<dyn Solver<G> + 'g> {
+    ) -> BoxedSolver<'g, G> {
+        let make_layout = || game.layout().filter(|_| !self.ignores_layout);
+        let create_dense =
+            |layout| Box::new(create_dense_solver::<G, V, _>(game, layout, make_layout)) as _;
         let hashed =
-            Box::new(TopologicalSolver::<G, V, _>::new(game, game.layout().filter(|_| false)));
-        match create_dense_solver::<G, V, _>(game, || {
-            game.layout().filter(|_| !self.ignores_layout)
-        }) {
-            Some(dense) => Box::new(Fallback::new(
-                game,
-                game.layout(),
-                Box::new(dense),
-                hashed,
-                "tabulated-hashed",
-            )),
-            None => hashed,
-        }
+            Box::new(TopologicalSolver::<G, V, _>::new(game, make_layout().filter(|_| false)));
+        add_fallback(game, make_layout, create_dense, ("tabulated-hashed", hashed), Role::Engine)
     }
 
     fn trace_order<G: ZeroSumGame>(
@@ -96,13 +92,12 @@ impl Traversal for Tabulated {
         budget: &Budget,
     ) -> Result<Vec<G::State>, Error> {
         let mut meter = Meter::start(&budget.clone().keep_table())?;
-        let Some(mut solver) = create_dense_solver::<G, Score, _>(game, || {
-            game.layout().filter(|_| !self.ignores_layout)
-        }) else {
+        let Some(layout) = game.layout().filter(|_| !self.ignores_layout) else {
             let mut solver =
                 TopologicalSolver::<G, Score, _>::new(game, game.layout().filter(|_| false));
             return solver.compute_value(&start, &mut meter).map(|_| solver.numbering.order.states);
         };
+        let mut solver = create_dense_solver::<G, Score, _>(game, layout, || game.layout());
         solver.compute_value(&start, &mut meter)?;
         if solver.get_name().is_some() {
             // No order of the grid's axes fits, so the order is that of the search.

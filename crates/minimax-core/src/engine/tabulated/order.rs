@@ -4,10 +4,8 @@
 //! move changes it in both directions; the moves that change it are then ordered, and the others
 //! decide the inner axes. A move that the sample missed may break the order, and is left to a search.
 
-use std::ops::ControlFlow;
-
 use super::fill::Filler;
-use crate::{Error, Meter, Shape, error::name_cell_in_panic};
+use crate::{Error, Meter, Shape, error::name_cell_in_panic, game::break_if};
 
 /// The most moves that one state of a playout contributes.
 const MAX_MOVES_PER_STATE: usize = 1 << 12;
@@ -39,7 +37,7 @@ pub(super) fn infer_order(
                 successors.extend(cells.map(|cells| cells.low));
                 successors.extend(cells.filter(|cells| cells.length > 1).map(|cells| cells.high));
                 move_count += 1;
-                if move_count < limit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                break_if(move_count >= limit)
             })
         };
         name_cell_in_panic(|| describe_cell(&original, position), visit_edges);

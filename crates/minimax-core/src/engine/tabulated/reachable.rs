@@ -3,12 +3,10 @@
 //! A sweep from the start down the fill order marks each cell's successors. It remembers the interval
 //! that it last marked on each line of cells, so that overlapping ranges cost only their new cells.
 
-use std::ops::ControlFlow;
-
 use hashbrown::HashMap;
 
 use super::fill::Filler;
-use crate::{CellRange, Error, Meter, Reservation, Shape, table::CellSet};
+use crate::{CellRange, Error, Meter, Reservation, Shape, game::break_if, table::CellSet};
 
 /// A range of at most this many cells is marked without looking up its line.
 const SHORT_RANGE_LENGTH: usize = 32;
@@ -28,11 +26,8 @@ pub(super) fn find_reachable_cells(
     start: usize,
     meter: &mut Meter,
 ) -> Result<Reach, Error> {
-    let mut reach = Reach {
-        cells: CellSet::allocate(shape.cell_count, meter)?,
-        invalid_position: None,
-        is_ordered: true,
-    };
+    let cells = CellSet::allocate(shape.cell_count, meter)?;
+    let mut reach = Reach { cells, invalid_position: None, is_ordered: true };
     let mut marked_intervals = HashMap::new();
     // The cells that were marked after the sweep had passed them.
     let mut later_cells = Vec::new();
@@ -51,19 +46,16 @@ pub(super) fn find_reachable_cells(
                 if marked_intervals.len() == MAX_LINE_COUNT {
                     marked_intervals.clear();
                 }
-                let interval = marked_intervals
-                    .entry((cells.stride, cells.low % cells.stride))
-                    .or_insert(skipped);
+                let line = (cells.stride, cells.low % cells.stride);
+                let interval = marked_intervals.entry(line).or_insert(skipped);
                 if interval.0 <= cells.high && cells.low <= interval.1 {
                     skipped = *interval;
                 }
                 *interval = (cells.low.min(skipped.0), cells.high.max(skipped.1));
             }
             let below = cells.iter_positions().take_while(|&cell| cell < skipped.0);
-            let above = cells
-                .iter_positions()
-                .rev()
-                .take_while(|&cell| cell > skipped.1 && cell > skipped.0);
+            let last_skipped = skipped.0.max(skipped.1);
+            let above = cells.iter_positions().rev().take_while(|&cell| cell > last_skipped);
             below.chain(above).try_for_each(|cell| {
                 if reach.cells.insert_position(cell) && cell >= cursor {
                     memory.push_item(&mut later_cells, cell, meter)?;
@@ -77,7 +69,7 @@ pub(super) fn find_reachable_cells(
                 Some(cells) if result.is_ok() => result = mark_cells(cells),
                 _ => is_valid = false,
             }
-            if is_valid { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            break_if(!is_valid)
         });
         result.and_then(|()| meter.record_overhead(1))?;
         reach.invalid_position = (!is_valid).then_some(position);

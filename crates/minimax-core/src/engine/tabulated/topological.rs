@@ -25,21 +25,14 @@ pub(super) struct TopologicalSolver<'g, G: ZeroSumGame, V, L> {
 impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> TopologicalSolver<'g, G, V, L> {
     /// `no_layout` is `None`. Its type lets this share the compiled search with the other engines.
     pub(super) fn new(game: &'g G, no_layout: Option<L>) -> Self {
-        Self {
-            numbering: Memoizer::new(game, no_layout, Mode::Numbering),
-            values: Vec::new(),
-            memory: Reservation::default(),
-        }
+        let numbering = Memoizer::new(game, no_layout, Mode::Numbering);
+        Self { numbering, values: Vec::new(), memory: Reservation::default() }
     }
 
     /// The value of `state`, if its moves have values. It counts those that it examines.
-    fn evaluate_state(
-        &self,
-        state: &G::State,
-        bounds: Bounds,
-        move_count: &mut u64,
-    ) -> Option<Score> {
+    fn evaluate_state(&self, state: &G::State, move_count: &mut u64) -> Option<Score> {
         let game = self.numbering.game;
+        let bounds = Bounds::new::<V>(game.bounds());
         let mut accumulator = V::EMPTY;
         for mv in game.moves(state) {
             let edge = game.make_edge(state, mv).ok()?;
@@ -53,11 +46,8 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> TopologicalSolver<'g, G, 
                 break;
             }
         }
-        bounds
-            .finish_state::<V>((*move_count > 0).then_some(&accumulator), || {
-                game.terminal_payoff(state)
-            })
-            .ok()
+        let accumulator = (*move_count > 0).then_some(&accumulator);
+        bounds.finish_state::<V>(accumulator, || game.terminal_payoff(state)).ok()
     }
 }
 
@@ -66,15 +56,12 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Solver<G> for TopologicalSolv
         let old_count = self.numbering.order.len();
         let index = self.numbering.compute_value(state, meter)? as usize;
         let state_count = self.numbering.order.len();
-        meter.retract_states((state_count - old_count) as u64);
-        let bounds = Bounds::new::<V>(self.numbering.game.bounds());
+        // The second pass counts the states.
+        meter.stats.states -= (state_count - old_count) as u64;
         while self.values.len() <= index {
             let mut move_count = 0;
-            let value = self.evaluate_state(
-                &self.numbering.order[self.values.len()],
-                bounds,
-                &mut move_count,
-            );
+            let value =
+                self.evaluate_state(&self.numbering.order[self.values.len()], &mut move_count);
             self.memory.push_item(&mut self.values, value.unwrap_or(FAILED), meter)?;
             meter.report_progress(self.values.len() as u64, state_count as u64);
             meter.record_work(1, move_count)?;

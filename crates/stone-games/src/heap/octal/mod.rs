@@ -8,7 +8,6 @@ use std::{fmt, str::FromStr};
 
 pub(super) use values::extend_values;
 
-use super::{Family, HeapRule};
 use crate::SetupError;
 
 /// An octal game, parsed from its code: `0.77` or `.77` is Kayles.
@@ -37,19 +36,6 @@ impl Octal {
         (0..self.digits.len()).filter(|&take| self.allows_move(take as u64, part_count)).collect()
     }
 
-    /// The remainder of `heap` after each take, with whether it may stay whole and whether it may be
-    /// split.
-    fn iter_remainders(&self, heap: u64) -> impl Iterator<Item = (u64, bool, bool)> {
-        (0..self.get_max_take().min(heap) + 1).rev().map(move |take| {
-            let remainder = heap - take;
-            (
-                remainder,
-                self.allows_move(take, usize::from(remainder > 0)),
-                self.allows_move(take, 2),
-            )
-        })
-    }
-
     /// The options of `heap`, without the splits whose smaller part exceeds
     /// `find_max_part(remainder)`.
     pub(super) fn iter_options(
@@ -57,20 +43,16 @@ impl Octal {
         heap: u64,
         find_max_part: impl Fn(u64) -> u64,
     ) -> impl Iterator<Item = [u64; 2]> {
-        self.iter_remainders(heap).flat_map(move |(remainder, may_stay_whole, may_split)| {
-            let max_part = if may_split { find_max_part(remainder).min(remainder / 2) } else { 0 };
-            (u64::from(!may_stay_whole)..max_part + 1).map(move |part| [part, remainder - part])
+        (0..self.get_max_take().min(heap) + 1).rev().flat_map(move |take| {
+            let rest = heap - take;
+            let min_part = u64::from(!self.allows_move(take, usize::from(rest > 0)));
+            let max_part = if self.allows_move(take, 2) { find_max_part(rest) } else { 0 };
+            (min_part..max_part.min(rest / 2) + 1).map(move |part| [part, rest - part])
         })
     }
-}
 
-impl HeapRule for Octal {
-    fn options(&self, heap: u64) -> impl Iterator<Item = [u64; 2]> {
-        self.iter_options(heap, |remainder| remainder)
-    }
-
-    fn family(&self) -> Family<'_> {
-        Family::Octal(self)
+    pub(super) fn may_leave_heap(&self) -> bool {
+        self.digits.iter().any(|&digit| digit > 1)
     }
 }
 
@@ -94,8 +76,8 @@ impl FromStr for Octal {
         let digits =
             fraction.trim_end_matches('0').chars().map(|digit| Some(digit.to_digit(8)? as u8));
         let digits = [Some(first_digit)].into_iter().chain(digits).collect::<Option<_>>();
-        Ok(Self {
-            digits: digits.ok_or(SetupError::Rule("the digits of an octal code are 0 to 7"))?,
-        })
+        digits
+            .map(|digits| Self { digits })
+            .ok_or(SetupError::Rule("the digits of an octal code are 0 to 7"))
     }
 }

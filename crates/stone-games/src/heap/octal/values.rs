@@ -24,15 +24,13 @@ pub(in crate::heap) fn extend_values(
     meter: &mut Meter,
 ) -> Result<usize, Error> {
     let split_takes = code.list_takes(2);
+    let ring_length = split_takes.last().map_or(1, |take| (take + 1).next_power_of_two());
     let mut solver = OctalSolver {
         mask: ParityMask::choose_mask(&values[..start], split_takes.first().copied().unwrap_or(0)),
         forward: meter.allocate_table(values.len(), 0)?,
         backward: meter.allocate_table(values.len(), 0)?,
         witnesses: Witnesses::new(),
-        split_values: vec![
-            Vec::new();
-            split_takes.last().map_or(1, |take| (take + 1).next_power_of_two())
-        ],
+        split_values: vec![Vec::new(); ring_length],
         option_values: Vec::new(),
         whole_takes: code.list_takes(1),
         split_takes,
@@ -120,15 +118,9 @@ impl OctalSolver<'_> {
         }
     }
 
-    /// Whether a move that splits `heap` has `value`, which is unmarked.
+    /// Whether a move that splits `heap` has `value`, which is unmarked. It adds its vectors to `cost`.
     #[inline(always)]
-    fn has_split<S: Simd>(
-        &mut self,
-        simd: S,
-        heap: usize,
-        value: usize,
-        move_count: &mut usize,
-    ) -> bool {
+    fn has_split<S: Simd>(&mut self, simd: S, heap: usize, value: usize, cost: &mut usize) -> bool {
         for take in self.split_takes.iter().take_while(|&&take| take < heap) {
             let remainder = heap - take;
             if self.mask.is_some_and(|mask| mask.is_common_split(remainder, value)) {
@@ -138,7 +130,7 @@ impl OctalSolver<'_> {
             let larger = &self.backward[self.backward.len() - remainder..];
             let index = find_xor(simd, smaller, larger, value as u16);
             let vector_count = index.unwrap_or(smaller.len()) / S::u16s::LEN;
-            *move_count += vector_count;
+            *cost += vector_count;
             if let Some(index) = index {
                 let ring_mask = self.split_values.len() - 1;
                 if let Some(word) = self.split_values[remainder & ring_mask].get_mut(value / 64) {

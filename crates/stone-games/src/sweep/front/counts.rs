@@ -3,13 +3,15 @@
 //! g(r) = c·S(r) − min g(r − X) over the counts X. Each cell depends on the one before, so this is
 //! one scalar chain: O(1) a state for a range, O(counts) for a set, with only the window in memory.
 
-use minimax_core::{Error, Meter, Score};
+use std::iter::zip;
+
+use minimax_core::{Error, Score};
 
 use super::window::{RingBuffer, make_short_window, make_sliding_window};
 use crate::sweep::{
     cell::Cell,
     problem::{Problem, UNCONSTRAINED_COLUMN},
-    retained::RetainedCells,
+    retained::Job,
 };
 
 pub(in crate::sweep) fn count_cells(problem: &Problem) -> usize {
@@ -21,17 +23,13 @@ pub(in crate::sweep) fn count_cells(problem: &Problem) -> usize {
     }
 }
 
-pub(in crate::sweep) fn sweep_cells<T: Cell>(
-    problem: &Problem,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
-) -> Result<(), Error> {
-    let counts = &problem.rules.counts;
+pub(in crate::sweep) fn sweep_cells<T: Cell>(job: &mut Job<T>) -> Result<(), Error> {
+    let (problem, counts) = (job.problem, &job.problem.rules.counts);
     match problem.take_range() {
         _ if !counts.is_range() => {
-            let mut history = RingBuffer::new(problem.take_range().1, meter)?;
+            let mut history = RingBuffer::new(problem.take_range().1, job.meter)?;
             let counts: Vec<_> = counts.iter_up_to(problem.pile_count as u64).collect();
-            sweep_rows(problem, retained, meter, counts.len(), |newest| {
+            sweep_rows(job, counts.len(), |newest| {
                 history.push_cell(newest);
                 counts.iter().fold(T::INFINITY, |minimum, &count| {
                     minimum.min(history.get_previous(count as usize))
@@ -39,15 +37,16 @@ pub(in crate::sweep) fn sweep_cells<T: Cell>(
             })
         }
         // A short window stays in registers.
-        (1, 1) => sweep_rows(problem, retained, meter, 1, make_short_window::<T, 0>()),
-        (1, 2) => sweep_rows(problem, retained, meter, 1, make_short_window::<T, 1>()),
-        (1, 3) => sweep_rows(problem, retained, meter, 1, make_short_window::<T, 2>()),
-        (1, 4) => sweep_rows(problem, retained, meter, 1, make_short_window::<T, 3>()),
+        (1, 1) => sweep_rows(job, 1, make_short_window::<T, 0>()),
+        (1, 2) => sweep_rows(job, 1, make_short_window::<T, 1>()),
+        (1, 3) => sweep_rows(job, 1, make_short_window::<T, 2>()),
+        (1, 4) => sweep_rows(job, 1, make_short_window::<T, 3>()),
         (min_take, max_take) => {
-            let mut history = RingBuffer::new(min_take, meter)?;
-            let mut push_cell =
-                make_sliding_window(meter.allocate_table(max_take - min_take + 1, T::INFINITY)?);
-            sweep_rows(problem, retained, meter, 1, |newest| {
+            let mut history = RingBuffer::new(min_take, job.meter)?;
+            let mut push_cell = make_sliding_window(
+                job.meter.allocate_table(max_take - min_take + 1, T::INFINITY)?,
+            );
+            sweep_rows(job, 1, |newest| {
                 history.push_cell(newest);
                 push_cell(history.get_previous(min_take))
             })
@@ -59,31 +58,21 @@ pub(in crate::sweep) fn sweep_cells<T: Cell>(
 /// successor of the next row.
 #[inline(always)]
 fn sweep_rows<T: Cell>(
-    problem: &Problem,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    Job { problem, retained, meter }: &mut Job<T>,
     moves_per_row: usize,
     mut find_min_successor: impl FnMut(T) -> T,
 ) -> Result<(), Error> {
     let (pile_count, sums, weight) = (problem.pile_count, problem.sums(), problem.weight());
-    let (retained_rows, retained) = retained.get_front_column(problem, UNCONSTRAINED_COLUMN);
+    let (retained_rows, retained) = retained.get_front(problem, UNCONSTRAINED_COLUMN);
     let terminal_row_count = problem.take_range().0;
     let (mut row, mut cell) = (0, T::INFINITY);
     while row <= pile_count {
         // The rows of a segment are all terminal or all nonterminal, and all retained or all dropped.
-        let boundaries = [
-            terminal_row_count,
-            retained_rows.start,
-            row + (1_usize << 16).div_ceil(moves_per_row.max(1)),
-        ];
-        let end = boundaries
-            .into_iter()
-            .filter(|&boundary| boundary > row)
-            .fold(pile_count + 1, usize::min);
-        let segment = sums[pile_count + 1 - end..=pile_count - row]
-            .iter()
-            .rev()
-            .map(|sum| sum - sums[pile_count]);
+        let poll_row = row + (1_usize << 16).div_ceil(moves_per_row.max(1));
+        let boundaries = [terminal_row_count, retained_rows.start, poll_row].into_iter();
+        let end = boundaries.filter(|&boundary| boundary > row).fold(pile_count + 1, usize::min);
+        let segment = sums[pile_count + 1 - end..=pile_count - row].iter().rev();
+        let segment = segment.map(|sum| sum - sums[pile_count]);
         let mut compute_cell = |sum: Score| {
             let minimum = find_min_successor(cell);
             cell = if row < terminal_row_count {
@@ -94,9 +83,7 @@ fn sweep_rows<T: Cell>(
             cell
         };
         match row.checked_sub(retained_rows.start) {
-            Some(first) => retained[first..]
-                .iter_mut()
-                .zip(segment)
+            Some(first) => zip(&mut retained[first..], segment)
                 .for_each(|(cell, sum)| *cell = compute_cell(sum)),
             None => segment.for_each(|sum| _ = compute_cell(sum)),
         }

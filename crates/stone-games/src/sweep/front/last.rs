@@ -9,14 +9,14 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter, ZeroedCells};
+use minimax_core::Error;
 
 use crate::{
     row::MRule,
     sweep::{
         cell::Cell,
         problem::{Problem, UNCONSTRAINED_COLUMN},
-        retained::RetainedCells,
+        retained::{Job, RetainedCells},
     },
 };
 
@@ -33,14 +33,11 @@ pub(in crate::sweep) fn count_cells(problem: &Problem) -> usize {
 #[simd]
 pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
     _: S,
-    problem: &Problem,
     rule: MRule,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    job: &mut Job<T>,
 ) -> Result<(), Error> {
-    let pile_count = problem.pile_count;
-    let mut cells =
-        ZeroedCells::<T>::allocate_cells(count_cells(problem), problem.tuning.min_huge_page_bytes)?;
+    let (problem, pile_count) = (job.problem, job.problem.pile_count);
+    let mut cells = problem.allocate_cells(count_cells(problem))?;
     let (gains, rest) = cells.split_at_mut(pile_count + 1);
     let (minima, rest) = rest.split_at_mut(pile_count + 1);
     let (unconstrained, rings) = rest.split_at_mut(pile_count + 1);
@@ -53,18 +50,15 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
         // Columns 1–2 go a row at a time, 3–4 two rows, 5–8 four, and so on. The last row ends them all.
         let (mut height, mut first) = (1, 1);
         while first <= max_m && (end & (height - 1) == 0 || end > pile_count) {
-            let next = if height == problem.tuning.max_block_height {
-                pile_count + 1
-            } else {
-                2 * height + 1
-            };
+            let is_highest = height == problem.tuning.max_block_height;
+            let next = if is_highest { pile_count + 1 } else { 2 * height + 1 };
             let start = (end - 1) & !(height - 1);
-            columns.sweep_block(start..end, first..next, retained, meter)?;
+            columns.sweep_block(start..end, first..next, job)?;
             (height, first) = (2 * height, next);
         }
-        meter.report_progress(end as u64, pile_count as u64 + 1);
+        job.meter.report_progress(end as u64, pile_count as u64 + 1);
     }
-    let (rows, retained) = retained.get_front_column(problem, UNCONSTRAINED_COLUMN);
+    let (rows, retained) = job.retained.get_front(problem, UNCONSTRAINED_COLUMN);
     retained.copy_from_slice(&columns.unconstrained[rows.start..][..rows.len()]);
     Ok(())
 }
@@ -89,15 +83,13 @@ impl<T: Cell> Columns<'_, T> {
         &mut self,
         rows: Range<usize>,
         columns: Range<usize>,
-        retained: &mut RetainedCells<T>,
-        meter: &mut Meter,
+        Job { retained, meter, .. }: &mut Job<T>,
     ) -> Result<(), Error> {
         let (problem, rule) = (self.problem, self.rule);
         let max_m = rule.get_max_m(problem.pile_count - rows.start);
         for m in columns.start..columns.end.min(max_m.saturating_add(1)) {
-            for x in rule.get_max_take(m - 1).saturating_add(1)
-                ..rows.end.min(rule.get_max_take(m).saturating_add(1))
-            {
+            let [first, end] = [m - 1, m].map(|m| rule.get_max_take(m).saturating_add(1));
+            for x in first..rows.end.min(end) {
                 let legal_rows = rows.start.max(x)..rows.end;
                 meter.record_work(u64::from(x >= rows.start), legal_rows.len() as u64)?;
                 self.apply_move(x, legal_rows);
@@ -122,10 +114,8 @@ impl<T: Cell> Columns<'_, T> {
     fn apply_move(&mut self, x: usize, rows: Range<usize>) {
         let constrained =
             self.rule.get_max_take(x).saturating_add(x + 1).clamp(rows.start, rows.end);
-        update_minima(
-            &mut self.minima[rows.start..constrained],
-            &self.unconstrained[rows.start - x..],
-        );
+        let minima = &mut self.minima[rows.start..constrained];
+        update_minima(minima, &self.unconstrained[rows.start - x..]);
         if x < self.problem.columns.end {
             for (rows, slot) in split_at_wraparound(x, constrained..rows.end) {
                 update_minima(&mut self.minima[rows], &self.rings[slot..]);
@@ -145,7 +135,7 @@ impl<T: Cell> Columns<'_, T> {
         for (rows, slot) in split_at_wraparound(m, rows.clone()) {
             write_cells(rows, &mut self.rings[slot..]);
         }
-        let (retained_rows, cells) = retained.get_front_column(self.problem, m);
+        let (retained_rows, cells) = retained.get_front(self.problem, m);
         let rows = rows.start.max(retained_rows.start)..rows.end.min(retained_rows.end);
         if !rows.is_empty() {
             write_cells(rows.clone(), &mut cells[rows.start - retained_rows.start..]);

@@ -8,7 +8,7 @@ use std::{hint::black_box, ops::Range};
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter, ZeroedCells};
+use minimax_core::Error;
 
 use super::window::make_short_window;
 use crate::{
@@ -17,7 +17,7 @@ use crate::{
         cell::{Cell, PADDING, align_cells},
         problem::{Problem, UNCONSTRAINED_COLUMN},
         raises::{self, Raise, RaiseWindow},
-        retained::RetainedCells,
+        retained::Job,
     },
 };
 
@@ -51,17 +51,12 @@ pub(in crate::sweep) fn count_cells(problem: &Problem, rule: MRule) -> usize {
 #[simd]
 pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
     simd: S,
-    problem: &Problem,
     rule: MRule,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    Job { problem, retained, meter }: &mut Job<T>,
 ) -> Result<(), Error> {
     let (pile_count, height, length) =
         (problem.pile_count, get_band_height(problem), get_buffer_length(problem));
-    let mut arena = ZeroedCells::<T>::allocate_cells(
-        count_cells(problem, rule),
-        problem.tuning.min_huge_page_bytes,
-    )?;
+    let mut arena = problem.allocate_cells::<T>(count_cells(problem, rule))?;
     let (buffers, mut arena) = align_cells(&mut arena).split_at_mut(4 * length);
     let make_band =
         |(first, max_m)| (height + first, RaiseWindow::new(rule, max_m, height, &mut arena));
@@ -78,7 +73,7 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
         minimum = minimum.min(cells[row]);
     }
     let mut retain_column = |column, cells: &[T]| {
-        let (rows, retained) = retained.get_front_column(problem, column);
+        let (rows, retained) = retained.get_front(problem, column);
         retained.copy_from_slice(&cells[height + rows.start..][..rows.len()]);
     };
     retain_column(UNCONSTRAINED_COLUMN, cells);
@@ -94,10 +89,7 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
             let rows = height + rows.start..height + rows.end;
             Column { cells, gains, bounds, suffixes }.fill_rows(simd, m, rows.clone());
             retain_column(m, cells);
-            meter.report_progress(
-                ((max_m - m + 1) as u64).pow(2),
-                (problem.columns.len() as u64).pow(2),
-            );
+            problem.report_columns(m, meter);
             meter.record_work(rows.len() as u64, rows.len() as u64)?;
         }
         if m > rule.start {
@@ -195,11 +187,8 @@ impl<T: Cell> Column<'_, T> {
     fn fill_with_vectors<S: Simd>(&mut self, simd: S, m: usize, block: Range<usize>) {
         let (mut offset, mut prefix) = (block.start, self.cells[block.start - 1]);
         while offset < block.end {
-            let inputs = T::load_vector(simd, self.bounds, offset).min(T::load_vector(
-                simd,
-                self.suffixes,
-                offset - m,
-            ));
+            let bounds = T::load_vector(simd, self.bounds, offset);
+            let inputs = bounds.min(T::load_vector(simd, self.suffixes, offset - m));
             let minimum = inputs.min(prefix.splat_vector(simd));
             let cells = T::load_vector(simd, self.gains, offset) - minimum;
             T::store_vector(cells, self.cells, offset);

@@ -40,10 +40,8 @@ pub(super) struct RingBuffer<T> {
 
 impl<T: Cell> RingBuffer<T> {
     pub(super) fn new(length: usize, meter: &Meter) -> Result<Self, Error> {
-        Ok(Self {
-            cells: meter.allocate_table(length.next_power_of_two(), T::INFINITY)?,
-            push_count: 0,
-        })
+        let cells = meter.allocate_table(length.next_power_of_two(), T::INFINITY)?;
+        Ok(Self { cells, push_count: 0 })
     }
 
     #[inline(always)]

@@ -5,16 +5,20 @@
 //! k·n²/2B cells, so the memory can be as low as O((k·n²)^⅔). With short moves, a whole line adds
 //! O(nB) to the time.
 
-use fearless_simd::dispatch;
-use minimax_core::{Bytes, Error, Meter};
+use minimax_core::{Bytes, Error};
 
 use super::{
-    counts::{Frontier, advance_frontier, count_frontier_rows},
+    counts::{Frontier, advance_to_row, count_frontier_rows},
     row::count_row_cells,
 };
 use crate::{
     Counts, Position,
-    sweep::{cell::Cell, problem::Problem, retained::RetainedCells, shape::Shape},
+    sweep::{
+        cell::Cell,
+        problem::Problem,
+        retained::{Job, RetainedCells},
+        shape::Shape,
+    },
 };
 
 pub(in crate::sweep) struct Checkpoints<T> {
@@ -51,26 +55,17 @@ impl<T: Cell> Checkpoints<T> {
     }
 
     /// Sweeps `problem`, with a checkpoint after every `interval` rows.
-    pub(in crate::sweep) fn record_sweep(
-        problem: &Problem,
-        interval: usize,
-        retained: &mut RetainedCells<T>,
-        meter: &mut Meter,
-    ) -> Result<Self, Error> {
-        let (mut frontier, mut frontiers) = (Frontier::new(problem, meter)?, Vec::new());
+    pub(in crate::sweep) fn record_sweep(interval: usize, job: &mut Job<T>) -> Result<Self, Error> {
+        let problem = job.problem;
+        let (mut frontier, mut frontiers) = (Frontier::new(problem, job.meter)?, Vec::new());
         for end_row in (interval..=problem.pile_count).step_by(interval) {
-            advance_to_row(problem, &mut frontier, end_row, retained, meter)?;
-            frontiers.push(frontier.slice_frontier(problem, 0, meter)?);
+            advance_to_row(&mut frontier, end_row, job)?;
+            frontiers.push(frontier.slice_frontier(problem, 0, job.meter)?);
         }
-        advance_to_row(problem, &mut frontier, problem.pile_count + 1, retained, meter)?;
-        let bytes = Self::estimate_checkpoint_bytes(problem, interval);
-        Ok(Self {
-            root: problem.root,
-            counts: problem.rules.counts.clone(),
-            interval,
-            frontiers,
-            bytes,
-        })
+        advance_to_row(&mut frontier, problem.pile_count + 1, job)?;
+        let (bytes, counts) =
+            (Self::estimate_checkpoint_bytes(problem, interval), problem.rules.counts.clone());
+        Ok(Self { root: problem.root, counts, interval, frontiers, bytes })
     }
 
     /// The rows that a resumed sweep of `problem` computes, if the checkpoints include its root.
@@ -84,28 +79,13 @@ impl<T: Cell> Checkpoints<T> {
         })
     }
 
-    /// Fills `retained`, whose shape is from [`get_resumed_shape`](Self::get_resumed_shape).
-    pub(in crate::sweep) fn resume_sweep(
-        &self,
-        problem: &Problem,
-        retained: &mut RetainedCells<T>,
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
-        let offset = problem.root.start - self.root.start;
-        let mut frontier = match (problem.pile_count - retained.shape.depth) / self.interval {
-            0 => Frontier::new(problem, meter)?,
-            count => self.frontiers[count - 1].slice_frontier(problem, offset, meter)?,
+    /// Runs `job`, whose shape is from [`get_resumed_shape`](Self::get_resumed_shape).
+    pub(in crate::sweep) fn resume_sweep(&self, job: &mut Job<T>) -> Result<(), Error> {
+        let (problem, offset) = (job.problem, job.problem.root.start - self.root.start);
+        let mut frontier = match (problem.pile_count - job.retained.shape.depth) / self.interval {
+            0 => Frontier::new(problem, job.meter)?,
+            count => self.frontiers[count - 1].slice_frontier(problem, offset, job.meter)?,
         };
-        advance_to_row(problem, &mut frontier, problem.pile_count + 1, retained, meter)
+        advance_to_row(&mut frontier, problem.pile_count + 1, job)
     }
-}
-
-fn advance_to_row<T: Cell>(
-    problem: &Problem,
-    frontier: &mut Frontier<T>,
-    end_row: usize,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
-) -> Result<(), Error> {
-    dispatch!(problem.tuning.level, simd => advance_frontier(simd, problem, frontier, end_row, retained, meter))
 }

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use minimax_core::{Error, Meter};
 
@@ -16,7 +16,7 @@ use super::{
 use crate::sweep::{
     cell::{Cell, update_cells},
     problem::{Problem, UNCONSTRAINED_COLUMN},
-    retained::RetainedCells,
+    retained::Job,
 };
 
 /// How the rows of a sweep are computed.
@@ -58,14 +58,17 @@ pub(in crate::sweep) fn count_cells(problem: &Problem) -> usize {
     row_count.saturating_mul(count_row_cells(problem, row_count.saturating_sub(5) / 2))
 }
 
-pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
-    simd: S,
-    problem: &Problem,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+pub(in crate::sweep) fn sweep_cells<T: Cell>(job: &mut Job<T>) -> Result<(), Error> {
+    advance_to_row(&mut Frontier::new(job.problem, job.meter)?, job.problem.pile_count + 1, job)
+}
+
+/// Computes the rows before `end`.
+pub(super) fn advance_to_row<T: Cell>(
+    frontier: &mut Frontier<T>,
+    end: usize,
+    job: &mut Job<T>,
 ) -> Result<(), Error> {
-    let mut frontier = Frontier::new(problem, meter)?;
-    advance_frontier(simd, problem, &mut frontier, problem.pile_count + 1, retained, meter)
+    dispatch!(job.problem.tuning.level, simd => advance_frontier(simd, frontier, end, job))
 }
 
 /// All that a sweep needs to continue from `next_row`.
@@ -101,15 +104,12 @@ impl<T: Cell> Frontier<T> {
     }
 }
 
-/// Computes the rows before `end_row`.
 #[simd]
-pub(super) fn advance_frontier<S: Simd, T: Cell>(
+fn advance_frontier<S: Simd, T: Cell>(
     simd: S,
-    problem: &Problem,
     Frontier { method, next_row, rows, window }: &mut Frontier<T>,
     end_row: usize,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    Job { problem, retained, meter }: &mut Job<T>,
 ) -> Result<(), Error> {
     let (Method { min_take, max_take, .. }, pile_count) = (*method, problem.pile_count as u64);
     let sums = RowSums::new(problem, *next_row, meter)?;
@@ -163,17 +163,11 @@ fn apply_each_count<S: Simd, T: Cell>(
     let pass_count = counts.count_up_to(row as u64);
     for (pass, count) in (1..).zip(counts.iter_up_to(row as u64)) {
         let successors = &older[older.len() - count as usize];
-        update_cells(
-            simd,
-            problem.get_width(row),
-            [cells],
-            [successors, &successors[count as usize..], from, to],
-            #[inline(always)]
-            |[old], [a, b, from, to]| {
-                let minimum = if pass == 1 { a.min(b) } else { old.min(a).min(b) };
-                [if pass == pass_count { from - to - minimum } else { minimum }]
-            },
-        );
+        let sources = [successors, &successors[count as usize..], from, to];
+        update_cells!(simd, problem.get_width(row), [cells], sources, |[old], [a, b, from, to]| {
+            let minimum = if pass == 1 { a.min(b) } else { old.min(a).min(b) };
+            [if pass == pass_count { from - to - minimum } else { minimum }]
+        });
     }
     pass_count
 }

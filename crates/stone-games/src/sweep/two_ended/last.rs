@@ -4,16 +4,18 @@
 //! one running minimum along each row, O(1) a state. A cell of column X is read once, X rows after
 //! it is written, so the column is a ring of X rows.
 
+use std::iter::zip;
+
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter, ZeroedCells};
+use minimax_core::Error;
 
 use crate::{
     row::MRule,
     sweep::{
         cell::Cell,
         problem::{Problem, UNCONSTRAINED_COLUMN},
-        retained::RetainedCells,
+        retained::Job,
     },
 };
 
@@ -65,18 +67,13 @@ pub(in crate::sweep) fn count_cells(problem: &Problem) -> usize {
 #[simd]
 pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
     _: S,
-    problem: &Problem,
     rule: MRule,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    Job { problem, retained, meter }: &mut Job<T>,
 ) -> Result<(), Error> {
     let pile_count = problem.pile_count;
-    let cells = &mut *ZeroedCells::<T>::allocate_cells(
-        count_ring_cells(problem),
-        problem.tuning.min_huge_page_bytes,
-    )?;
+    let cells = &mut *problem.allocate_cells::<T>(count_ring_cells(problem))?;
     let mut rings: Vec<Ring> = iter_rings(problem).collect();
-    let sums: Vec<T> = problem.iter_weighted_sums(0).collect();
+    let sums: Vec<T> = problem.iter_sums(0).collect();
     let mut minima = meter.allocate_table(problem.get_width(0), T::INFINITY)?;
     retained.retain_row(problem, UNCONSTRAINED_COLUMN, 0, cells);
     for row in 1..=pile_count {
@@ -84,10 +81,8 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
         let (from, to) = (&sums[..width], &sums[row..][..width]);
         let minima = &mut minima[..width];
         minima.fill(T::INFINITY);
-        let (max_take, is_retained) = (
-            problem.rules.get_take_bound(pile_count, pile_count - row),
-            pile_count - row <= retained.shape.depth,
-        );
+        let max_take = problem.rules.get_take_bound(pile_count, pile_count - row);
+        let is_retained = pile_count - row <= retained.shape.depth;
         let (mut m, mut next_max_take) = (1, rule.factor.min(row));
         for x in 1..=max_take {
             let successor_row = row - x;
@@ -98,17 +93,15 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
                 rings[x].get_offset(rings[x].slot)
             };
             let successors =
-                cells[read_offset..][..width].iter().zip(&cells[read_offset + x..][..width]);
-            minima
-                .iter_mut()
-                .zip(successors)
+                zip(&cells[read_offset..][..width], &cells[read_offset + x..][..width]);
+            zip(&mut *minima, successors)
                 .for_each(|(minimum, (&a, &b))| *minimum = a.min(b).min(*minimum));
             if x == next_max_take {
                 let (column, slot) =
                     if x == row { (UNCONSTRAINED_COLUMN, row) } else { (m, rings[m].slot) };
                 let values = &mut cells[rings[column].get_offset(slot)..][..width];
-                for (((value, &minimum), &from), &to) in
-                    values.iter_mut().zip(&*minima).zip(from).zip(to)
+                for ((value, &minimum), (&from, &to)) in
+                    zip(zip(&mut *values, &*minima), zip(from, to))
                 {
                     *value = from.subtract_cell(to).subtract_cell(minimum);
                 }

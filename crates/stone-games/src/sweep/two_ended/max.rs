@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter, ZeroedCells};
+use minimax_core::{Error, Meter};
 use rayon::prelude::*;
 
 use super::{
@@ -23,7 +23,7 @@ use crate::{
         cell::{Cell, PADDING, align_cells, update_cells},
         problem::{Problem, UNCONSTRAINED_COLUMN},
         raises::{self, Raise, RaiseWindow, get_block_floor},
-        retained::RetainedCells,
+        retained::{Job, RetainedCells},
     },
 };
 
@@ -82,32 +82,23 @@ fn run_for_each<I: Send>(
 
 pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
     simd: S,
-    problem: &Problem,
     rule: MRule,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    job: &mut Job<T>,
 ) -> Result<(), Error> {
-    match problem.count_workers() {
-        1 => sweep_columns(simd, problem, rule, 1, retained, meter),
+    match job.problem.count_workers() {
+        1 => sweep_columns(simd, rule, 1, job),
         // Each submission from outside the pool costs a thread switch, so enter it once.
-        worker_count => {
-            rayon::scope(|_| sweep_columns(simd, problem, rule, worker_count, retained, meter))
-        }
+        worker_count => rayon::scope(|_| sweep_columns(simd, rule, worker_count, job)),
     }
 }
 
 fn sweep_columns<S: Simd, T: Cell>(
     simd: S,
-    problem: &Problem,
     rule: MRule,
     worker_count: usize,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    Job { problem, retained, meter }: &mut Job<T>,
 ) -> Result<(), Error> {
-    let mut arena = ZeroedCells::<T>::allocate_cells(
-        count_band_cells(problem, rule),
-        problem.tuning.min_huge_page_bytes,
-    )?;
+    let mut arena = problem.allocate_cells::<T>(count_band_cells(problem, rule))?;
     let mut arena = align_cells(&mut arena);
     let make_band = |(max_m, width)| RaiseWindow::new(rule, max_m, width, &mut arena);
     let bands = iter_bands(problem, rule).map(make_band).collect();
@@ -124,10 +115,7 @@ fn sweep_columns<S: Simd, T: Cell>(
         let workers = &mut workers[..batch.len()];
         if m <= max_m {
             sweep_batch(simd, &shared, workers, batch.clone(), retained, meter)?;
-            meter.report_progress(
-                ((max_m - batch.start + 1) as u64).pow(2),
-                (problem.columns.len() as u64).pow(2),
-            );
+            problem.report_columns(batch.start, meter);
         }
         let raises = batch.clone().zip(&*workers).rev().filter(|&(x, _)| x > rule.start);
         let raises: Vec<_> =
@@ -219,14 +207,7 @@ fn sweep_strip<S: Simd, T: Cell>(
         for (x, column) in (m..).zip(older).skip(1) {
             let (width, successors) = (shared.problem.get_width(row), &column[row - x]);
             let successors = [successors, &successors[x..]];
-            update_cells(
-                simd,
-                width,
-                [cells],
-                successors,
-                #[inline(always)]
-                |[old], [a, b]| [old.min(a).min(b)],
-            );
+            update_cells!(simd, width, [cells], successors, |[old], [a, b]| [old.min(a).min(b)]);
         }
     }
     window.apply_older_rows(simd, older[0], strip, first, m);

@@ -51,9 +51,8 @@ pub(super) struct RowSums<T> {
 
 impl<T: Cell> RowSums<T> {
     pub(super) fn new(problem: &Problem, first_row: usize, meter: &Meter) -> Result<Self, Error> {
-        let collect_sums = |start| {
-            Row::collect_cells(problem, first_row, problem.iter_weighted_sums(start), meter)
-        };
+        let collect_sums =
+            |start| Row::collect_cells(problem, first_row, problem.iter_sums(start), meter);
         Ok(Self { by_start: collect_sums(0)?, by_end: collect_sums(first_row)?, first_row })
     }
 

@@ -46,6 +46,12 @@ impl<T: Cell> Window<T> {
         Ok(Self { by_start, by_end, first_row, pile_count: problem.pile_count })
     }
 
+    /// The width of `row`, and the two minima for its cells.
+    #[inline(always)]
+    fn get_minima(&self, row: usize) -> (usize, [&[T]; 2]) {
+        (self.pile_count - row + 1, [&self.by_start, &self.by_end[row - self.first_row..]])
+    }
+
     /// Empties the window for the rows from `first` on.
     #[inline(always)]
     pub(super) fn clear_minima(&mut self, first: usize) {
@@ -57,15 +63,8 @@ impl<T: Cell> Window<T> {
     #[inline(always)]
     pub(super) fn add_row<S: Simd>(&mut self, simd: S, row: usize, cells: &[T], first: usize) {
         let minima = [&mut self.by_start[..], &mut self.by_end[first - self.first_row..]];
-        let sources = [cells, &cells[first - row..]];
-        update_cells(
-            simd,
-            self.pile_count - first + 1,
-            minima,
-            sources,
-            #[inline(always)]
-            |[a, b], [x, y]| [a.min(x), b.min(y)],
-        );
+        let (width, sources) = (self.pile_count - first + 1, [cells, &cells[first - row..]]);
+        update_cells!(simd, width, minima, sources, |[a, b], [x, y]| [a.min(x), b.min(y)]);
     }
 
     /// Lowers each row of `strip` to its minimum successor among the rows of `older`, where a move
@@ -86,15 +85,8 @@ impl<T: Cell> Window<T> {
                 oldest -= 1;
                 self.add_row(simd, oldest, &older[oldest], first);
             }
-            let minima = [&self.by_start[..], &self.by_end[row - self.first_row..]];
-            update_cells(
-                simd,
-                self.pile_count - row + 1,
-                [cells],
-                minima,
-                #[inline(always)]
-                |[old], [a, b]| [old.min(a).min(b)],
-            );
+            let (width, minima) = self.get_minima(row);
+            update_cells!(simd, width, [cells], minima, |[old], [a, b]| [old.min(a).min(b)]);
         }
         self.clear_minima(first);
     }
@@ -113,15 +105,8 @@ impl<T: Cell> Window<T> {
         for (row, cells) in (first..first + older.len()).zip(older).rev() {
             self.add_row(simd, row - max_take, cells, first);
             if row <= self.pile_count {
-                let minima = [&self.by_start[..], &self.by_end[row - self.first_row..]];
-                update_cells(
-                    simd,
-                    self.pile_count - row + 1,
-                    [cells],
-                    minima,
-                    #[inline(always)]
-                    |_, [a, b]| [a.min(b)],
-                );
+                let (width, minima) = self.get_minima(row);
+                update_cells!(simd, width, [cells], minima, |_, [a, b]| [a.min(b)]);
             }
         }
         self.clear_minima(first);
@@ -138,17 +123,16 @@ impl<T: Cell> Window<T> {
         is_bounded: bool,
         sums: &RowSums<T>,
     ) {
-        let [from, to] = sums.get_bounds(row);
-        let sources = [&self.by_start[..], &self.by_end[row - self.first_row..], from, to];
-        update_cells(
+        let ((width, [by_start, by_end]), [from, to]) =
+            (self.get_minima(row), sums.get_bounds(row));
+        update_cells!(
             simd,
-            self.pile_count - row + 1,
+            width,
             [cells],
-            sources,
-            #[inline(always)]
+            [by_start, by_end, from, to],
             |[old], [a, b, from, to]| {
                 [from - to - if is_bounded { old.min(a).min(b) } else { a.min(b) }]
-            },
+            }
         );
     }
 }
