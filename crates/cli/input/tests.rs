@@ -162,7 +162,7 @@ fn skip_lines_decides_whether_the_first_line_is_a_header() {
     assert_eq!(read_skipping("0\n3\n8", 1), Ok(vec![vec![3, 8]]));
     assert_eq!(read_skipping("week 12\n3\n8", 1), Ok(vec![vec![3, 8]]));
     assert!(read_skipping("oops\n3\n8", 0).unwrap_err().contains("line 1"));
-    assert!(read_skipping("3\n8", usize::MAX).unwrap_err().contains("no piles"));
+    assert!(read_skipping("3\n8", usize::MAX).unwrap_err().contains("no numbers"));
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn ambiguous_input_is_refused_with_its_location_and_cause() {
             ("0\n8\n9", "--skip-lines 0"),
             ("index,size\n1,8\n2,9", "column \"index\""),
             ("row 1 2\n3", "line 1"),
-            ("header\n", "no piles"),
+            ("header\n", "no numbers"),
             ("size\nNaN\n4\n5", "line 2, column 1: \"NaN\""),
             ("#N/A\n4\n5", "line 1"),
             ("2\n8\n9", "--format cases"),
