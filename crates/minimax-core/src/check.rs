@@ -90,9 +90,7 @@ pub enum Flaw {
 ///
 /// Every arrival at a state replays its moves, so the cost is that of a solve times the moves in a
 /// typical state. Mistakes show on small instances: check those.
-///
-/// # Errors
-/// The first mistake found, or [`CheckError::Incomplete`] if the budget ran out.
+/// It returns the first mistake, or [`CheckError::Incomplete`] if the budget ran out.
 pub fn check<G: ZeroSumGame>(game: &G) -> Result<Checked, CheckError> {
     check_within(game, &Budget::default().time(Duration::from_secs(60)))
 }

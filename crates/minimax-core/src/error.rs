@@ -146,14 +146,15 @@ pub(crate) fn name_cell_in_panic<T>(
     describe_cell: impl FnOnce() -> String,
     task: impl FnOnce() -> T,
 ) -> T {
-    catch_panic(|| Ok(task())).unwrap_or_else(|error| {
-        let message = if let Error::Panic(message) = error { message } else { String::new() };
-        panic!(
-            "{message}, in the rules at the cell {}; if that is not a state of the game, leave it out \
-             with `with_filter` or a smaller grid",
-            describe_cell()
-        )
-    })
+    catch_panic(|| Ok(task())).unwrap_or_else(|error| panic_at_cell(error, describe_cell()))
+}
+
+/// Resumes the panic in `error`, with the `cell` that the rules were called on.
+pub(crate) fn panic_at_cell(error: Error, cell: String) -> ! {
+    let message = if let Error::Panic(message) = error { message } else { String::new() };
+    let advice =
+        "if that is not a state of the game, leave it out with `with_filter` or a smaller grid";
+    panic!("{message}, in the rules at the cell {cell}; {advice}")
 }
 
 fn format_clause(prefix: &str, state: &Option<String>) -> String {

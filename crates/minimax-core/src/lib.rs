@@ -53,16 +53,16 @@ pub use check::{CheckError, Checked, Flaw, check, check_within};
 pub use compare::{Comparison, Run, Timing, compare, compare_engines};
 pub use engine::{
     AlphaBeta, BoxedIterator, BoxedSolver, Engine, EngineInfo, EngineKind, Memoized, Retrograde,
-    Solver, TableReader, TableStates, Tabulated, Traversal, create_filling_grundy_solver,
-    create_grid_solver, create_grundy_solver, create_table_solver, general_engines,
-    list_table_states, solve_game, solve_game_from, solve_game_within,
+    Solver, TableReader, Tabulated, Traversal, create_filling_grundy_solver, create_grid_solver,
+    create_grundy_solver, create_table_solver, general_engines, list_table_states, solve_game,
+    solve_game_from, solve_game_within,
 };
 pub use error::Error;
 pub use game::{
     CellRange, Codec, ComponentMove, ComponentRules, Grid, GridRules, GridState, Layout,
-    MAX_AXIS_COUNT, MoveSink, NoFilter, NoLayout, Player, RangeEffect, RuleError, RuleResult,
-    Score, Shape, Transition, ZeroSumGame,
+    MAX_AXIS_COUNT, MoveSink, NoFilter, NoLayout, RangeEffect, RuleError, RuleResult, Score, Shape,
+    Transition, ZeroSumGame,
 };
-pub use solution::{Judgement, Line, OwnedSolution, Solution, Turn};
+pub use solution::{Judgement, Line, OwnedSolution, Player, Solution, Turn};
 pub use table::ZeroedCells;
 pub use value::{Grundy, Measure, MeasureKind, Mex, Outcome};

@@ -2,7 +2,7 @@
 
 use minimax_core::{
     BoxedIterator, BoxedSolver, Error, Measure, MeasureKind, Meter, NoLayout, Score, Solver,
-    TableReader, TableStates, ZeroSumGame, create_grid_solver, create_table_solver,
+    TableReader, ZeroSumGame, create_grid_solver, create_table_solver,
 };
 use stone_compiler::Extent;
 
@@ -43,7 +43,7 @@ fn create_dense_solver<'g, G: ZeroSumGame<State = Key>, V: Measure>(
         return None;
     }
     Some(dispatch_fields!(program, extent, fixed_payoff, compiled => {
-        create_grid_solver::<G, V, _>(game, grid, compiled, program.has_ranges(), TableStates::Reachable)
+        create_grid_solver::<G, V, _>(game, grid, compiled, program.has_ranges(), true)
     }))
 }
 

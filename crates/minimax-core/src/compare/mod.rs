@@ -1,6 +1,5 @@
 //! Engines side by side.
 
-mod explanation;
 mod text;
 
 use std::time::{Duration, Instant};

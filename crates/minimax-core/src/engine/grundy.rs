@@ -67,7 +67,7 @@ impl<G: ComponentRules, L: Layout<G::Component>> GrundySolver<'_, G, L> {
         {
             drive_table(dense, |target| driver.prepare_table(target, position, true, meter))?;
             let position = dense.find_position(component).unwrap_or(0);
-            drive_table(dense, |target| driver.fill_through(target, position, meter))?;
+            drive_table(dense, |target| driver.fill_until(target, position + 1, meter))?;
         }
         if self.find_value(component).is_none() {
             // The search may write cells, which can then no longer be reordered.

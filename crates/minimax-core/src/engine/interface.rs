@@ -58,9 +58,7 @@ pub trait Engine<G: ZeroSumGame> {
     }
 
     /// Solves `game` within the default [`Budget`].
-    ///
-    /// # Errors
-    /// If the budget runs out, or the game has a cycle, overflows or has an invalid layout.
+    /// It fails if the budget runs out, or the game has a cycle, overflows or has an invalid layout.
     fn solve<'g>(&self, game: &'g G) -> Result<Solution<'g, G>, Error> {
         self.solve_within(game, &Budget::default())
     }
@@ -77,40 +75,20 @@ pub trait Engine<G: ZeroSumGame> {
         start: G::State,
         budget: &Budget,
     ) -> Result<Solution<'g, G>, Error> {
-        Solution::new(
-            game,
-            self.name(),
-            self.create_solver(game),
-            start,
-            &mut Meter::start(budget)?,
-        )
+        let mut meter = Meter::start(budget)?;
+        Solution::new(game, self.name(), self.create_solver(game), start, &mut meter)
     }
 }
 
 /// An engine that can visit every move, and so can compute more than margins.
 pub trait Traversal {
-    /// A solver for `game` whose measure is `V`.
-    fn create_measure_solver<'g, G: ZeroSumGame, V: Measure>(
-        &self,
-        game: &'g G,
-    ) -> BoxedSolver<'g, G>;
-
-    /// Solves `game` from `start` for the measure `V`.
-    ///
-    /// # Errors
-    /// As for [`Engine::solve`], or [`Error::Unfit`] if the measure does not apply to the game.
+    /// Solves `game` from `start` for the measure `V`. If that does not apply, it is [`Error::Unfit`].
     fn measure_from<'g, G: ZeroSumGame, V: Measure>(
         &self,
         game: &'g G,
         start: G::State,
         budget: &Budget,
-    ) -> Result<Solution<'g, G, V>, Error> {
-        let solver = self.create_measure_solver::<G, V>(game);
-        Solution::new(game, self.get_traversal_name(), solver, start, &mut Meter::start(budget)?)
-    }
-
-    /// The engine's name in reports.
-    fn get_traversal_name(&self) -> &'static str;
+    ) -> Result<Solution<'g, G, V>, Error>;
 
     /// The states that solving `game` from `start` stores, in the order of one thread.
     fn trace_order<G: ZeroSumGame>(
@@ -130,18 +108,13 @@ pub trait Traversal {
     }
 
     /// Win, draw or loss with the distance to the end, within the default [`Budget`].
-    ///
-    /// # Errors
-    /// As for [`Engine::solve`], or [`Error::Unfit`] if a move has a gain.
+    /// It is [`Error::Unfit`] if a move has a gain.
     fn outcome<'g, G: ZeroSumGame>(&self, game: &'g G) -> Result<Solution<'g, G, Outcome>, Error> {
         self.measure(game, &Budget::default())
     }
 
     /// The Grundy value, within the default [`Budget`].
-    ///
-    /// # Errors
-    /// As for [`Engine::solve`], or [`Error::Unfit`] if the game has a gain, an extra turn or a
-    /// terminal state that is not a loss for the mover.
+    /// It is [`Error::Unfit`] if the game has a gain, an extra turn or an ending that is not a loss.
     fn grundy<'g, G: ZeroSumGame>(&self, game: &'g G) -> Result<Solution<'g, G, Grundy>, Error> {
         self.measure(game, &Budget::default())
     }

@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     BoxedIterator, BoxedSolver, Budget, Bytes, Engine, EngineInfo, EngineKind, Error, Layout,
-    Measure, MeasureKind, Meter, Score, Solver, TableReader, Transition, Traversal, ZeroSumGame,
+    Measure, MeasureKind, Meter, Score, Solution, Solver, TableReader, Transition, Traversal,
+    ZeroSumGame,
     error::Fault,
     table::{CellSet, StateList, Table},
     value::{Bounds, Fold},
@@ -30,15 +31,23 @@ impl Memoized {
     pub fn hashed() -> Self {
         Self { ignores_layout: true }
     }
+
+    fn create_for<G: ZeroSumGame, V: Measure>(self, game: &G) -> BoxedSolver<'_, G> {
+        let create_dense =
+            |layout| Box::new(Memoizer::<G, V, _>::new(game, Some(layout), Mode::Fastest)) as _;
+        let hashed = ("memoized-hashed", create_hashed_solver::<G, V>(game, Mode::Fastest));
+        let make_layout = || game.layout().filter(|_| !self.ignores_layout);
+        add_fallback(game, make_layout, create_dense, hashed, Role::Engine)
+    }
 }
 
 impl<G: ZeroSumGame> Engine<G> for Memoized {
     fn name(&self) -> &'static str {
-        self.get_traversal_name()
+        if self.ignores_layout { "memoized-hashed" } else { "memoized" }
     }
 
     fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
-        self.create_measure_solver::<G, Score>(game)
+        self.create_for::<G, Score>(game)
     }
 
     fn get_info(&self, game: &G) -> EngineInfo {
@@ -47,24 +56,14 @@ impl<G: ZeroSumGame> Engine<G> for Memoized {
 }
 
 impl Traversal for Memoized {
-    fn get_traversal_name(&self) -> &'static str {
-        if self.ignores_layout { "memoized-hashed" } else { "memoized" }
-    }
-
-    fn create_measure_solver<'g, G: ZeroSumGame, V: Measure>(
+    fn measure_from<'g, G: ZeroSumGame, V: Measure>(
         &self,
         game: &'g G,
-    ) -> BoxedSolver<'g, G> {
-        let create_dense =
-            |layout| Box::new(Memoizer::<G, V, _>::new(game, Some(layout), Mode::Fastest)) as _;
-        let hashed = ("memoized-hashed", create_hashed_solver::<G, V>(game, Mode::Fastest));
-        add_fallback(
-            game,
-            || game.layout().filter(|_| !self.ignores_layout),
-            create_dense,
-            hashed,
-            Role::Engine,
-        )
+        start: G::State,
+        budget: &Budget,
+    ) -> Result<Solution<'g, G, V>, Error> {
+        let (name, solver) = (Engine::<G>::name(self), self.create_for::<G, V>(game));
+        Solution::new(game, name, solver, start, &mut Meter::start(budget)?)
     }
 
     fn trace_order<G: ZeroSumGame>(
@@ -121,16 +120,8 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> Memoizer<'g, G, V, L> {
     pub(super) fn new(game: &'g G, layout: Option<L>, mode: Mode) -> Self {
         let bounds = Bounds::new::<V>(game.bounds().filter(|_| mode < Mode::Exhaustive));
         let (order, table_root, failed_cells, measure) = Default::default();
-        Self {
-            game,
-            mode,
-            bounds,
-            table: Table::new(layout),
-            order,
-            table_root,
-            failed_cells,
-            measure,
-        }
+        let table = Table::new(layout);
+        Self { game, mode, bounds, table, order, table_root, failed_cells, measure }
     }
 
     /// Returns whether `state` has a value. A search that fails adds its whole path to `failed_cells`,

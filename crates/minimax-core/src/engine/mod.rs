@@ -27,7 +27,7 @@ pub use self::{
         create_table_solver, general_engines, solve_game, solve_game_from, solve_game_within,
     },
     solver::{BoxedIterator, BoxedSolver, Solver, TableReader},
-    tabulated::{Tabulated, dense::TableStates},
+    tabulated::Tabulated,
 };
 pub(crate) use self::{
     fallback::Role,

@@ -101,23 +101,16 @@ impl Batch<'_> {
             None => rayon::current_num_threads(),
         };
         let make_slot = |_| Slot { progress: Padded(IDLE.into()), current: Padded::default() };
-        let schedule = Schedule {
-            batch: self,
-            next_block: Padded((self.positions.start / self.block_length).into()),
-            is_stopped: false.into(),
-            slots: (0..thread_count.min(self.positions.len().div_ceil(self.block_length)).max(1))
-                .map(make_slot)
-                .collect(),
-        };
+        let worker_count =
+            thread_count.min(self.positions.len().div_ceil(self.block_length)).max(1);
+        let next_block = Padded((self.positions.start / self.block_length).into());
+        let slots = (0..worker_count).map(make_slot).collect();
+        let schedule = &Schedule { batch: self, next_block, is_stopped: false.into(), slots };
         let totals = Mutex::new((0, 0, None));
         let run_worker = &|index: usize| {
-            let mut worker = Worker {
-                meter: meter.fork_meter(index),
-                slot: &schedule.slots[index],
-                schedule: &schedule,
-            };
-            let describe_cell =
-                || (self.describe_cell)(schedule.slots[index].current.0.load(Relaxed));
+            let slot = &schedule.slots[index];
+            let mut worker = Worker { meter: meter.fork_meter(index), slot, schedule };
+            let describe_cell = || (self.describe_cell)(slot.current.0.load(Relaxed));
             let result = name_cell_in_panic(describe_cell, || worker.run_blocks(fill_chunk));
             let (states, moves) = worker.meter.count_work_since(meter.get_stats());
             let mut totals = totals.lock().unwrap_or_else(PoisonError::into_inner);

@@ -90,7 +90,6 @@ impl<State, L: Layout<State>> Layout<State> for &L {
     fn state(&self, layer: usize, index: usize) -> Option<State> {
         L::state(self, layer, index)
     }
-    #[inline(always)]
     fn reach(&self) -> usize {
         L::reach(self)
     }

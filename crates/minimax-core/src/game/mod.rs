@@ -5,7 +5,7 @@ mod grid;
 mod grid_rules;
 mod grid_state;
 mod layout;
-mod player;
+
 mod shape;
 mod transition;
 
@@ -18,7 +18,6 @@ pub use self::{
     grid_rules::{GridRules, MoveSink, RangeEffect, RuleError, RuleResult},
     grid_state::GridState,
     layout::{Layout, NoLayout},
-    player::Player,
     shape::{CellRange, MAX_AXIS_COUNT, Shape},
     transition::{Score, Transition},
 };

@@ -35,9 +35,7 @@ type Judgements<G> = Vec<Judgement<<G as ZeroSumGame>::State, <G as ZeroSumGame>
 
 impl<G: ZeroSumGame> Solution<'_, G> {
     /// Judges `moves`, played in turn from the start.
-    ///
-    /// # Errors
-    /// [`Error::IllegalMove`], or as for any query.
+    /// It fails with [`Error::IllegalMove`], or as for any query.
     pub fn judge(&mut self, moves: &[G::Move]) -> Result<Judgements<G>, Error> {
         self.start_query()?;
         let mut line = Line::new(self.game, self.start().clone())?;

@@ -1,8 +1,28 @@
 //! A sequence of moves, with its score.
 
-use std::fmt::{self, Debug};
+use std::{
+    fmt::{self, Debug},
+    ops::Not,
+};
 
-use crate::{Error, Player, Score, ZeroSumGame, error::Fault};
+use crate::{Error, Score, ZeroSumGame, error::Fault};
+
+/// A side, counted from the start of a line. `!player` is the opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Player {
+    /// Whoever moves first.
+    First,
+    /// Their opponent.
+    Second,
+}
+
+impl Not for Player {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        if self == Self::First { Self::Second } else { Self::First }
+    }
+}
 
 /// One move of a [`Line`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,28 +50,18 @@ pub struct Line<State, Move> {
 
 impl<State: Debug, Move: Debug> Line<State, Move> {
     /// A line without moves, where [`Player::First`] is to move at `start`.
-    ///
-    /// # Errors
-    /// If the game is over there with a payoff that overflows.
+    /// It fails if the game is over there with a payoff that overflows.
     pub fn new<G>(game: &G, start: State) -> Result<Self, Error>
     where
         G: ZeroSumGame<State = State, Move = Move>,
     {
         let (mover, payoff) = (Player::First, find_payoff(game, &start, Player::First)?);
-        Ok(Self {
-            turns: Vec::new(),
-            end: start,
-            mover,
-            totals: [0, 0],
-            payoff,
-            is_repeated: false,
-        })
+        let (turns, totals, is_repeated) = Default::default();
+        Ok(Self { turns, end: start, mover, totals, payoff, is_repeated })
     }
 
     /// Adds a move.
-    ///
-    /// # Errors
-    /// If the move is not legal or a total overflows. The line is then unchanged.
+    /// It fails if the move is not legal or a total overflows. The line is then unchanged.
     pub fn play<G>(&mut self, game: &G, mv: Move) -> Result<(), Error>
     where
         G: ZeroSumGame<State = State, Move = Move>,

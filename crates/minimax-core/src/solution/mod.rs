@@ -11,12 +11,12 @@ use std::{fmt, marker::PhantomData};
 
 pub use self::{
     judge::Judgement,
-    line::{Line, Turn},
+    line::{Line, Player, Turn},
     owned::OwnedSolution,
 };
 use crate::{
     BoxedSolver, Budget, Error, Grundy, Measure, MeasureKind, Meter, Outcome, Reservation, Score,
-    Stats, Transition, ZeroSumGame,
+    Stats, Transition, ZeroSumGame, error::Fault,
 };
 
 /// A solved game, open to questions about any position.
@@ -221,34 +221,33 @@ impl<'g, G: ZeroSumGame, V: Measure> Solution<'g, G, V> {
     }
 
     fn compute_move_value(&mut self, state: &G::State, mv: &G::Move) -> Result<Score, Error> {
-        let (edge, successor_value) = self.solve_successor(state, mv)?;
-        V::compute_move_value(edge.gain, edge.again, self.convert_value(successor_value))
-            .map_err(|fault| fault.make_move_error(&state, &edge.next))
+        let measure = self.solver.measure();
+        self.evaluate_move(state, mv, |edge, next_value| {
+            V::compute_move_value(edge.gain, edge.again, measure.convert_value(next_value, V::KIND))
+        })
     }
 
-    /// The transition of `mv`, and the stored value of the state that it leads to.
-    fn solve_successor(
+    /// Whether `mv` is a best move from `state`, whose stored value is `best`. If the solver knows
+    /// distances, it must also win fastest or lose slowest.
+    fn is_best_move(&mut self, state: &G::State, best: Score, mv: &G::Move) -> Result<bool, Error> {
+        let measure = self.solver.measure();
+        self.evaluate_move(state, mv, |edge, next_value| {
+            measure.is_best_move(best, edge, next_value)
+        })
+    }
+
+    /// Applies `evaluate` to the transition of `mv` and the stored value of its successor.
+    fn evaluate_move<T>(
         &mut self,
         state: &G::State,
         mv: &G::Move,
-    ) -> Result<(Transition<G::State>, Score), Error> {
+        evaluate: impl FnOnce(&Transition<G::State>, Score) -> Result<T, Fault>,
+    ) -> Result<T, Error> {
         let edge = self.game.transition(state, mv);
         self.game.check_transition(state, &edge)?;
         self.meter.record_work(0, 1)?;
-        self.solver.compute_value(&edge.next, &mut self.meter).map(|value| (edge, value))
-    }
-
-    /// Whether `mv` is a best move from `state`, whose stored value is `value`. If the solver knows
-    /// distances, it must also win fastest or lose slowest.
-    fn is_best_move(
-        &mut self,
-        state: &G::State,
-        value: Score,
-        mv: &G::Move,
-    ) -> Result<bool, Error> {
-        let (edge, successor_value) = self.solve_successor(state, mv)?;
-        let is_best = self.solver.measure().is_best_move(value, &edge, successor_value);
-        is_best.map_err(|fault| fault.make_move_error(&state, &edge.next))
+        let next_value = self.solver.compute_value(&edge.next, &mut self.meter)?;
+        evaluate(&edge, next_value).map_err(|fault| fault.make_move_error(state, edge.next))
     }
 
     fn list_best_moves(

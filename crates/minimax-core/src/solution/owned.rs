@@ -24,9 +24,6 @@ pub struct OwnedSolution<G: ZeroSumGame + 'static>(GameWithSolution<G>);
 
 impl<G: ZeroSumGame> OwnedSolution<G> {
     /// Takes `game`, and solves it with `solve`.
-    ///
-    /// # Errors
-    /// That of `solve`.
     pub fn new(
         game: G,
         solve: impl FnOnce(&G) -> Result<Solution<'_, G>, Error>,

@@ -29,12 +29,10 @@ impl CellSet {
 
     /// The greatest member below `end`.
     pub(crate) fn find_previous(&self, end: usize) -> Option<usize> {
-        let (index, word) = match self.words[end / 64] & !(u64::MAX << (end % 64)) {
-            0 => {
-                self.words[..end / 64].iter().copied().enumerate().rfind(|&(_, word)| word != 0)?
-            }
-            word => (end / 64, word),
-        };
+        let last_word = self.words[end / 64] & !(u64::MAX << (end % 64));
+        let mut words =
+            self.words[..end / 64].iter().copied().enumerate().chain([(end / 64, last_word)]);
+        let (index, word) = words.rfind(|&(_, word)| word != 0)?;
         Some(64 * index + word.ilog2() as usize)
     }
 }

@@ -25,7 +25,7 @@ pub(crate) struct DenseTable<S, L> {
     state: PhantomData<fn(S)>,
 }
 
-impl<S: Eq, L: Layout<S>> DenseTable<S, L> {
+impl<S: Clone + Eq, L: Layout<S>> DenseTable<S, L> {
     fn new(layout: L) -> Self {
         let (cells, state) = Default::default();
         Self { shape: numbering::make_shape(&layout), layout, cells, state }
@@ -41,12 +41,20 @@ impl<S: Eq, L: Layout<S>> DenseTable<S, L> {
         self.cells.get_value(self.find_position(state)?)
     }
 
+    /// The states of the chunk of cells from `first` on, whose entries pass `is_selected`.
+    pub(crate) fn list_chunk(
+        &self,
+        first: usize,
+        is_selected: fn(Option<Score>) -> bool,
+    ) -> Vec<S> {
+        let positions = first..self.shape.cell_count.min(first + numbering::CHUNK_LENGTH);
+        let is_selected = |position| is_selected(self.cells.get_value(position));
+        numbering::list_states(&self.layout, &self.shape, positions, &is_selected)
+    }
+
     /// The state at `position`, if that cell has one.
-    pub(crate) fn find_state(&self, position: usize) -> Option<S>
-    where
-        S: Clone,
-    {
-        numbering::find_state(&self.layout, &self.shape, position)
+    pub(crate) fn find_state(&self, position: usize) -> Option<S> {
+        numbering::list_states(&self.layout, &self.shape, position..position + 1, &|_| true).pop()
     }
 }
 

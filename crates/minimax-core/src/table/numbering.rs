@@ -5,7 +5,7 @@ use std::{convert::Infallible, fmt::Debug, ops::Range};
 use crate::{Codec, Error, Layout, Shape};
 
 /// How many cells are read at a time, which keeps an iterator's `next` small.
-const CHUNK_LENGTH: usize = 1024;
+pub(crate) const CHUNK_LENGTH: usize = 1024;
 
 /// The shape of `layout` in lexicographic order. Layers are the first of two axes.
 #[inline(never)]
@@ -126,15 +126,6 @@ pub(crate) fn list_states<S: Clone>(
         Ok(())
     });
     states
-}
-
-/// The state at `position`, if that cell has one.
-pub(crate) fn find_state<S: Clone>(
-    layout: &impl Layout<S>,
-    shape: &Shape,
-    position: usize,
-) -> Option<S> {
-    list_states(layout, shape, position..position + 1, &|_| true).pop()
 }
 
 /// What `select` returns for each state, in the order of `shape`.

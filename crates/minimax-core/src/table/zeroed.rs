@@ -21,9 +21,7 @@ enum Storage<T> {
 impl<T: FromBytes> ZeroedCells<T> {
     /// Allocates `length` cells, whose memory the caller has declared. From `min_huge_page_bytes` on,
     /// it asks Linux for huge pages, which save most page faults.
-    ///
-    /// # Errors
-    /// [`Error::Memory`] if the system refuses the memory.
+    /// It fails with [`Error::Memory`] if the system refuses the memory.
     pub fn allocate_cells(length: usize, min_huge_page_bytes: Bytes) -> Result<Self, Error> {
         let needed = Bytes::of::<T>(length);
         let storage = if needed < min_huge_page_bytes {
@@ -50,8 +48,7 @@ impl<T: FromBytes + Immutable + KnownLayout> Deref for ZeroedCells<T> {
     fn deref(&self) -> &[T] {
         match &self.0 {
             Storage::Allocated(cells) => cells,
-            Storage::Mapped(map) => <[T]>::ref_from_bytes(map)
-                .unwrap_or_else(|_| unreachable!("a map is aligned to a page")),
+            Storage::Mapped(map) => <[T]>::ref_from_bytes(map).ok().expect("a map is aligned"),
         }
     }
 }
@@ -61,8 +58,7 @@ impl<T: FromBytes + IntoBytes + Immutable + KnownLayout> DerefMut for ZeroedCell
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.0 {
             Storage::Allocated(cells) => cells,
-            Storage::Mapped(map) => <[T]>::mut_from_bytes(map)
-                .unwrap_or_else(|_| unreachable!("a map is aligned to a page")),
+            Storage::Mapped(map) => <[T]>::mut_from_bytes(map).ok().expect("a map is aligned"),
         }
     }
 }

@@ -1,6 +1,9 @@
 //! A range of moves, cut into the segments on which its successor is linear.
 
-use std::ops::{Bound, RangeBounds};
+use std::{
+    array::from_fn,
+    ops::{Bound, RangeBounds},
+};
 
 use super::affine::{Affine, Coordinate};
 use crate::{GridState, RangeEffect, Score};
@@ -80,14 +83,8 @@ impl Segment {
     #[inline(always)]
     pub(super) fn from_move<S: RangeState>(successor: S, gain: Score, again: bool) -> Self {
         let get_start = |axis| successor.get_coordinate(axis) as isize as i64;
-        let start =
-            std::array::from_fn(|axis| if axis < S::AXIS_COUNT { get_start(axis) } else { 0 });
-        Self {
-            start,
-            slope: [0; MAX_RANGE_AXES],
-            length: 1,
-            effect: RangeEffect { gain, again, gain_index: 0 },
-        }
+        let start = from_fn(|axis| if axis < S::AXIS_COUNT { get_start(axis) } else { 0 });
+        Self { start, effect: RangeEffect { gain, again, gain_index: 0 }, ..Self::INVALID }
     }
 
     /// A coordinate of move `index`, or [`OVERFLOWED`].
@@ -115,7 +112,7 @@ impl Segment {
 
     /// The same moves in the opposite order.
     pub(super) fn reverse_moves(&mut self) {
-        self.start = std::array::from_fn(|axis| self.get_coordinate(axis, self.length - 1));
+        self.start = from_fn(|axis| self.get_coordinate(axis, self.length - 1));
         self.slope = self.slope.map(i64::wrapping_neg);
     }
 }

@@ -26,9 +26,7 @@ pub(super) fn create_losing_filler<'g>(rules: impl GridRules + 'g) -> Box<dyn Fi
             let mut losing = lock_cells();
             *losing = LosingCells::default();
             // The values count in full, although few of their pages are touched yet.
-            meter.check_memory(Bytes::of::<u8>(
-                shape.cell_count.saturating_add(shape.cell_count / 4),
-            ))?;
+            meter.check_memory(Bytes::of::<[u8; 5]>(shape.cell_count.div_ceil(4)))?;
             losing.words = losing.memory.allocate_zeroed(shape.cell_count / 64 + 2, meter)?;
         }
         batch.is_parallel = false;
@@ -153,10 +151,8 @@ impl LosingCells {
 
 /// Returns false unless `bytes` fit beside the values of `cell_count` more cells.
 fn reserve_bytes(memory: &mut Reservation, bytes: Bytes, cell_count: usize, meter: &Meter) -> bool {
-    meter
-        .check_memory(bytes + Bytes::of::<u8>(cell_count))
-        .and_then(|()| memory.add_bytes(bytes, meter))
-        .is_ok()
+    let result = meter.check_memory(bytes + Bytes::of::<u8>(cell_count));
+    result.and_then(|()| memory.add_bytes(bytes, meter)).is_ok()
 }
 
 #[inline(always)]
@@ -168,11 +164,9 @@ impl LineIndex {
     #[inline(always)]
     fn find_line(&self, position: usize) -> usize {
         // A 32-bit division takes a third of the time on many processors.
-        match u32::try_from(position) {
-            _ if self.stride == 1 => 0,
-            Ok(position) if self.stride <= u32::MAX as usize => {
-                (position % self.stride as u32) as usize
-            }
+        match (u32::try_from(position), u32::try_from(self.stride)) {
+            (_, Ok(1)) => 0,
+            (Ok(position), Ok(stride)) => (position % stride) as usize,
             _ => position % self.stride,
         }
     }

@@ -12,23 +12,21 @@ mod minima;
 use super::{
     fallback::{Role, add_fallback},
     memoized::{Mode, create_hashed_solver},
-    tabulated::{
-        dense::{DenseSolver, TableStates},
-        fill::create_move_filler,
-    },
+    tabulated::{dense::DenseSolver, fill::create_move_filler},
 };
 use crate::{BoxedSolver, GridRules, Layout, Measure, MeasureKind, Score, ZeroSumGame};
 
 /// A solver that tabulates `grid` by `rules`, with one query for each range if it computes margins and
 /// `has_ranges`. A state that leaves the grid is an [`Error::OutsideGrid`](crate::Error::OutsideGrid).
 ///
+/// Its table has the cells that the start reaches if it `is_reachable_only`, and else all.
 /// A game with ranges is either won or lost, without extra turns and with bounds, or has no bounds.
 pub fn create_grid_solver<'g, G: ZeroSumGame, V: Measure, R: GridRules + 'g>(
     game: &'g G,
     grid: impl Layout<G::State> + 'g,
     rules: R,
     has_ranges: bool,
-    table_states: TableStates,
+    is_reachable_only: bool,
 ) -> BoxedSolver<'g, G> {
     let has_queries = has_ranges && V::KIND == MeasureKind::Margin;
     let filler = match rules.bounds() {
@@ -37,8 +35,7 @@ pub fn create_grid_solver<'g, G: ZeroSumGame, V: Measure, R: GridRules + 'g>(
         None => minima::create_minima_filler(rules),
     };
     let mut solver = DenseSolver::<G, V, _>::new(game, grid, filler);
-    solver.table_states = solver.table_states.and(Some(table_states));
-    solver.is_table_solver = true;
+    (solver.is_table_solver, solver.is_reachable_only) = (true, is_reachable_only);
     solver.searched_name.take_if(|_| has_queries);
     Box::new(solver)
 }
@@ -50,8 +47,7 @@ pub(crate) fn create_range_solver<'g, G: ZeroSumGame>(
     rules: impl GridRules + 'g,
     role: Role,
 ) -> BoxedSolver<'g, G> {
-    let create_dense =
-        |grid| create_grid_solver::<G, Score, _>(game, grid, rules, true, TableStates::AllCells);
+    let create_dense = |grid| create_grid_solver::<G, Score, _>(game, grid, rules, true, false);
     let hashed = create_hashed_solver::<G, Score>(game, Mode::Fastest);
     add_fallback(game, || Some(grid), create_dense, ("memoized-hashed", hashed), role)
 }

@@ -10,10 +10,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
-use super::{
-    edges::EdgeList,
-    graph::{FAILED, StateGraph},
-};
+use super::edges::{EdgeList, FAILED, Graph, StateGraph};
 use crate::{
     Bytes, Error, Meter, Reservation, Score,
     engine::scheduler::{Batch, Interruption},
@@ -44,7 +41,7 @@ impl Analysis {
     /// an error or a panic, it has appended none.
     pub(super) fn decide_states(
         &mut self,
-        graph: &mut dyn StateGraph,
+        graph: Graph,
         marks_failures: bool,
         meter: &mut Meter,
     ) -> Result<(), Error> {
@@ -61,7 +58,7 @@ impl Analysis {
 
     fn append_outcomes(
         &mut self,
-        graph: &mut dyn StateGraph,
+        graph: Graph,
         marks_failures: bool,
         meter: &mut Meter,
     ) -> Result<(), Error> {
@@ -100,7 +97,7 @@ impl Analysis {
     /// Decides the states from `first` on, by distance. Returns false if it stops after `max_work` moves.
     fn run_passes(
         &mut self,
-        graph: &mut dyn StateGraph,
+        graph: Graph,
         first: usize,
         max_work: u64,
         meter: &mut Meter,

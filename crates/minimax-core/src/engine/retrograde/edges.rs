@@ -1,7 +1,43 @@
-//! Spreading outcomes backwards along stored edges, which a counting sort reverses.
+//! Spreading outcomes backwards along the stored edges of a graph, which a counting sort reverses.
 
-use super::graph::{FAILED, StateGraph};
-use crate::{Bytes, Error, Meter, Outcome, Reservation, Score, error::Fault, value::Fold};
+use crate::{
+    Bytes, Error, Meter, Outcome, Reservation, Score,
+    error::{Fault, catch_panic, panic_at_cell},
+    value::Fold,
+};
+
+/// The outcome of a state that can reach an invalid move.
+pub(super) const FAILED: Score = Score::MIN;
+
+pub(super) type Graph<'a> = &'a mut dyn StateGraph;
+/// The payoff of a state, if it has no move.
+pub(super) type Payoff = Result<Option<Score>, Error>;
+
+/// States that are numbered as they are found. An outcome is stored as `MeasureKind::Outcome` says.
+pub(super) trait StateGraph: Sync {
+    fn count_states(&self) -> usize;
+    /// How many states there can be, if threads may share the graph and a pass may skip moves.
+    fn count_cells(&self) -> Option<usize>;
+    fn describe_state(&self, index: usize) -> String;
+
+    /// Appends twice the index of each successor, plus 1 for an extra turn.
+    fn expand_state(
+        &mut self,
+        index: usize,
+        edges: &mut Vec<u32>,
+        memory: &mut Reservation,
+        meter: &mut Meter,
+    ) -> Payoff;
+
+    /// Whether a move leaves the mover an outcome of at least `threshold`; how many moves were
+    /// examined; and whether an extra turn was among them.
+    fn find_move(
+        &self,
+        index: usize,
+        outcomes: &[Score],
+        threshold: Score,
+    ) -> Result<(bool, u64, bool), Box<Error>>;
+}
 
 /// The moves of the states from `first` on. Their indexes here start from 0.
 #[derive(Default)]
@@ -37,7 +73,7 @@ impl EdgeList {
     /// Adds the state at `index`, with its moves unless it is decided. Returns how many it has.
     pub(super) fn add_state(
         &mut self,
-        graph: &mut dyn StateGraph,
+        graph: Graph,
         index: usize,
         outcomes: &[Score],
         meter: &mut Meter,
@@ -47,7 +83,7 @@ impl EdgeList {
             outcomes.get(index).copied().filter(|&outcome| index < first || outcome != 0)
         };
         let mut best = match get_outcome(index) {
-            None => match graph.expand_state(index, &mut self.edges, &mut self.memory, meter) {
+            None => match self.expand_state(graph, index, meter) {
                 Err(error) if self.marks_failures && !error.is_limit() => Some(FAILED),
                 payoff => payoff?.map(|payoff| payoff * Score::MAX),
             },
@@ -76,6 +112,15 @@ impl EdgeList {
             .map_err(|_| Fault::Overflow.make_state_error(&index))?;
         self.memory.push_item(&mut self.edge_counts, edge_count - 1, meter)?;
         meter.record_work(0, move_count as u64).map(|()| move_count)
+    }
+
+    fn expand_state(&mut self, graph: Graph, index: usize, meter: &mut Meter) -> Payoff {
+        let mut expand = || graph.expand_state(index, &mut self.edges, &mut self.memory, meter);
+        if !self.marks_failures {
+            return expand();
+        }
+        catch_panic(|| Ok(expand()))
+            .unwrap_or_else(|error| panic_at_cell(error, graph.describe_state(index)))
     }
 
     /// The edges grouped by successor, each with its predecessor's index, and where each group starts.

@@ -6,11 +6,10 @@
 
 mod analysis;
 mod edges;
-mod graph;
 
 use self::{
     analysis::Analysis,
-    graph::{FAILED, StateGraph},
+    edges::{FAILED, StateGraph},
 };
 use super::{
     fallback::{Role, add_fallback},
@@ -19,8 +18,11 @@ use super::{
 use crate::{
     BoxedIterator, BoxedSolver, Engine, EngineInfo, EngineKind, Error, Layout, MeasureKind, Meter,
     Outcome, Reservation, Score, Solver, TableReader, Transition, ZeroSumGame,
-    error::{Fault, name_cell_in_panic},
-    table::{StateList, Table, numbering::select_states},
+    error::Fault,
+    table::{
+        StateList, Table,
+        numbering::{CHUNK_LENGTH, select_states},
+    },
     value::Fold,
 };
 
@@ -189,43 +191,45 @@ impl<'g, G: ZeroSumGame, L: Layout<G::State>> RetrogradeSolver<'g, G, L> {
         self.analysis.outcomes().get(index).copied()
     }
 
-    /// Decides the new states that `root` reaches. With `marks_failures`, those that reach an invalid
-    /// move become [`FAILED`] instead of an error.
-    fn analyse_from(
-        &mut self,
-        root: &G::State,
-        marks_failures: bool,
-        meter: &mut Meter,
-    ) -> Result<Score, Error> {
-        let (graph, first_index) = (&mut self.graph, self.analysis.outcomes().len());
-        while graph.states.len() > first_index {
-            graph.indexes.set_value(&graph.states[graph.states.len() - 1], ROLLED_BACK, meter)?;
-            graph.states.pop_state();
+    /// Forgets the states of an interrupted analysis, and readies the table for `root`.
+    fn prepare_table(&mut self, root: &G::State, meter: &mut Meter) -> Result<(), Error> {
+        let NumberedStates { indexes, states, .. } = &mut self.graph;
+        while states.len() > self.analysis.outcomes().len() {
+            indexes.set_value(&states[states.len() - 1], ROLLED_BACK, meter)?;
+            states.pop_state();
         }
-        graph.indexes.get_value(root)?;
-        graph.indexes.allocate_table(meter)?;
+        indexes.get_value(root)?;
+        indexes.allocate_table(meter)?;
         // Dense cells take their final width now, because widening may discard them.
-        graph.indexes.set_value(root, -(MAX_STATE_COUNT as Score), meter)?;
-        graph.add_state(root.clone(), meter)?;
-        self.analysis.decide_states(graph, marks_failures, meter)?;
-        if first_index == 0 {
-            self.reachable_count = graph.states.len();
+        match states.is_empty() {
+            true => indexes.set_value(root, -(MAX_STATE_COUNT as Score), meter),
+            false => Ok(()),
         }
-        Ok(self.analysis.outcomes()[first_index])
+    }
+
+    /// Decides the new states that `root` reaches.
+    fn analyse_from(&mut self, root: &G::State, meter: &mut Meter) -> Result<Score, Error> {
+        self.prepare_table(root, meter)?;
+        let index = self.graph.add_state(root.clone(), meter)?;
+        self.analysis.decide_states(&mut self.graph, false, meter)?;
+        if index == 0 {
+            self.reachable_count = self.graph.states.len();
+        }
+        Ok(self.analysis.outcomes()[index])
     }
 }
 
 impl<G: ZeroSumGame, L: Layout<G::State>> Solver<G> for RetrogradeSolver<'_, G, L> {
     fn compute_value(&mut self, state: &G::State, meter: &mut Meter) -> Result<Score, Error> {
-        let outcome =
-            self.find_outcome(state).map_or_else(|| self.analyse_from(state, false, meter), Ok)?;
-        if outcome == FAILED {
+        let game = self.graph.game;
+        match self.find_outcome(state) {
+            None => self.analyse_from(state, meter),
             // An analysis of its own finds the invalid move.
-            let game = self.graph.game;
-            return RetrogradeSolver::new(game, game.layout(), false)
-                .analyse_from(state, false, meter);
+            Some(FAILED) => {
+                RetrogradeSolver::new(game, game.layout(), false).analyse_from(state, meter)
+            }
+            Some(outcome) => Ok(outcome),
         }
-        Ok(outcome)
     }
 
     fn measure(&self) -> MeasureKind {
@@ -240,18 +244,19 @@ impl<G: ZeroSumGame, L: Layout<G::State>> Solver<G> for RetrogradeSolver<'_, G, 
             *self = Self::new(self.graph.game, None, true);
         }
         self.compute_value(start, meter)?;
+        self.prepare_table(start, meter)?;
+        // All other cells are the roots of one analysis, in which an invalid move is no error.
         let cell_count =
             self.graph.indexes.dense.as_ref().map_or(0, |table| table.shape.cell_count);
-        for position in 0..cell_count {
-            meter.record_overhead(1)?;
-            let state =
-                self.graph.indexes.dense.as_ref().and_then(|table| table.find_state(position));
-            if let Some(state) = state.filter(|state| self.find_outcome(state).is_none()) {
-                let describe_cell = || format!("{state:?} or one that it reaches");
-                name_cell_in_panic(describe_cell, || self.analyse_from(&state, true, meter))?;
+        for first in (0..cell_count).step_by(CHUNK_LENGTH) {
+            meter.record_overhead(CHUNK_LENGTH as u64)?;
+            let is_new = |index: Option<Score>| index.is_none_or(|index| index < 0);
+            let table = self.graph.indexes.dense.as_ref();
+            for state in table.map_or(Vec::new(), |table| table.list_chunk(first, is_new)) {
+                self.graph.add_state(state, meter)?;
             }
         }
-        Ok(true)
+        self.analysis.decide_states(&mut self.graph, true, meter).map(|()| true)
     }
 
     fn table(&self) -> Option<&dyn TableReader<G::State>> {

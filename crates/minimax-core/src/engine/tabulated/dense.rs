@@ -17,23 +17,15 @@ use crate::{
         memoized::{Memoizer, Mode},
     },
     error::name_cell_in_panic,
-    table::{CellSet, DenseTable, numbering},
+    table::{
+        CellSet, DenseTable,
+        numbering::{self, CHUNK_LENGTH},
+    },
     value::Fold,
 };
 
-/// How many cells are tested for unsolved states at a time.
-const CHUNK_LENGTH: usize = 4096;
 const NO_ORDER: &str = "no order of the coordinates makes every move go to an earlier cell; use a \
                         coordinate that no move raises, such as the total";
-
-/// The states of a dense solver's table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TableStates {
-    /// Every cell, except unreachable ones whose moves fail.
-    AllCells,
-    /// The cells that the start reaches.
-    Reachable,
-}
 
 pub(crate) struct DenseSolver<'g, G: ZeroSumGame, V, L> {
     memoizer: Memoizer<'g, G, V, L>,
@@ -41,8 +33,10 @@ pub(crate) struct DenseSolver<'g, G: ZeroSumGame, V, L> {
     /// The name to report after a search. Without one, a grid that has no order is an error.
     pub(crate) searched_name: Option<&'static str>,
     has_searched: bool,
-    /// `None` if the game's table is not this solver's.
-    pub(crate) table_states: Option<TableStates>,
+    /// Whether the game's table is this solver's.
+    has_table: bool,
+    /// Whether that table has only the cells that the start reaches.
+    pub(crate) is_reachable_only: bool,
     /// Whether it decides which cells have no value. A range's query may solve one that a search cannot,
     /// so only the game's table solver does.
     pub(crate) is_table_solver: bool,
@@ -57,8 +51,8 @@ pub(crate) fn drive_table<S: Clone + std::fmt::Debug, L: Layout<S>, T>(
 ) -> T {
     let DenseTable { layout, shape, cells, .. } = table;
     let describe_cell = &|shape: &Shape, position| {
-        numbering::find_state(layout, shape, position)
-            .map_or(String::new(), |state| format!("{state:?}"))
+        let mut states = numbering::list_states(layout, shape, position..position + 1, &|_| true);
+        states.pop().map_or(String::new(), |state| format!("{state:?}"))
     };
     task(&mut Target { shape, cells, describe_cell })
 }
@@ -72,8 +66,8 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
             searched_name: Some("tabulated-searched"),
             has_searched: false,
             // The retrograde engine has the table of a game with cycles.
-            table_states: (!game.allows_cycles() || V::KIND == MeasureKind::Grundy)
-                .then_some(TableStates::AllCells),
+            has_table: !game.allows_cycles() || V::KIND == MeasureKind::Grundy,
+            is_reachable_only: false,
             is_table_solver: false,
             table_cells: None,
         }
@@ -108,12 +102,8 @@ impl<'g, G: ZeroSumGame, V: Fold, L: Layout<G::State>> DenseSolver<'g, G, V, L> 
         let mut failed_cells = CellSet::allocate(cell_count, meter)?;
         let mut has_failure = false;
         for start in (0..cell_count).step_by(CHUNK_LENGTH) {
-            let DenseTable { layout, shape, cells, .. } = self.dense();
-            let positions = start..cell_count.min(start + CHUNK_LENGTH);
-            let is_unsolved = |position| cells.get_value(position).is_none();
-            let states = numbering::list_states(layout, shape, positions, &is_unsolved);
             meter.record_overhead(CHUNK_LENGTH as u64)?;
-            for state in states {
+            for state in self.dense().list_chunk(start, |value| value.is_none()) {
                 let search =
                     || self.memoizer.search_unless_failed(&state, &mut failed_cells, meter);
                 has_failure |= !name_cell_in_panic(|| format!("{state:?}"), search)?;
@@ -184,7 +174,7 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Solver<G> for DenseSolver<'_,
             if self.searched_name.is_none() && self.driver.fits_moves == Some(false) {
                 return Err(Error::Unfit(NO_ORDER.into()));
             }
-            self.run_driver(|driver, target| driver.fill_through(target, position, meter))?;
+            self.run_driver(|driver, target| driver.fill_until(target, position + 1, meter))?;
         }
         match self.get_value(state) {
             Some(value) => Ok(value),
@@ -201,20 +191,23 @@ impl<G: ZeroSumGame, V: Fold, L: Layout<G::State>> Solver<G> for DenseSolver<'_,
     }
 
     fn complete_table(&mut self, start: &G::State, meter: &mut Meter) -> Result<bool, Error> {
-        let Some(table_states) = self.table_states else { return Ok(false) };
-        let cell_count = self.dense().shape.cell_count;
+        let (cell_count, is_reachable_only) =
+            (self.dense().shape.cell_count, self.is_reachable_only);
+        if !self.has_table {
+            return Ok(false);
+        }
         // Widening may discard the values, and then resets `filled_end`.
         while self.table_cells.is_none() || self.dense().cells.filled_end < cell_count {
             self.table_cells = None;
             let start = self.prepare_table(start, true, meter)?;
             self.run_driver(|driver, target| driver.fill_until(target, cell_count, meter))?;
-            let is_reachable_only = table_states == TableStates::Reachable;
+
             let mut cells = None;
             if is_reachable_only
                 || self.dense().cells.has_unsolved_cell() && self.search_unsolved_cells(meter)?
             {
                 if !self.is_table_solver {
-                    self.table_states = None;
+                    self.has_table = false;
                     return Ok(false);
                 }
                 cells = self.check_reachable_cells(start, meter)?.filter(|_| is_reachable_only);

@@ -70,22 +70,8 @@ impl<'g> Driver<'g> {
         Ok(())
     }
 
-    /// Fills the cells up to `position`. A later query fills a grid further, so that a series of
-    /// them takes few batches.
-    pub(crate) fn fill_through(
-        &mut self,
-        target: &mut Target,
-        position: usize,
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
-        let filled_end = target.cells.filled_end;
-        let spare_count =
-            if self.reach.is_none() && position >= filled_end { filled_end / 4 } else { 0 };
-        let end = (filled_end + spare_count).clamp(position + 1, target.shape.cell_count);
-        self.fill_until(target, end, meter)
-    }
-
-    /// Fills the cells before `end`, if their order fits the moves.
+    /// Fills the cells before `end`, if their order fits the moves. A later query fills a grid further,
+    /// so that a series of them takes few batches.
     pub(crate) fn fill_until(
         &mut self,
         target: &mut Target,
@@ -93,6 +79,9 @@ impl<'g> Driver<'g> {
         meter: &mut Meter,
     ) -> Result<(), Error> {
         let (shape, cells) = (&*target.shape, &mut *target.cells);
+        let spare_count =
+            if self.reach.is_none() && end > cells.filled_end { cells.filled_end / 4 } else { 0 };
+        let end = (cells.filled_end + spare_count).clamp(end, shape.cell_count);
         if self.fits_moves != Some(true) {
             cells.filled_end = end.max(cells.filled_end);
         }

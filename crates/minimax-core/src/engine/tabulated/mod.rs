@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     BoxedSolver, Budget, Engine, EngineInfo, EngineKind, Error, Layout, Measure, Meter, Score,
-    Solver, Traversal, ZeroSumGame, table::StateList,
+    Solution, Solver, Traversal, ZeroSumGame, table::StateList,
 };
 
 /// Bottom-up dynamic programming. With a layout, it uses as many threads as rayon's current pool has.
@@ -42,6 +42,15 @@ impl Tabulated {
     pub fn hashed() -> Self {
         Self { ignores_layout: true }
     }
+
+    fn create_for<G: ZeroSumGame, V: Measure>(self, game: &G) -> BoxedSolver<'_, G> {
+        let make_layout = || game.layout().filter(|_| !self.ignores_layout);
+        let create_dense =
+            |layout| Box::new(create_dense_solver::<G, V, _>(game, layout, make_layout)) as _;
+        let hashed =
+            Box::new(TopologicalSolver::<G, V, _>::new(game, make_layout().filter(|_| false)));
+        add_fallback(game, make_layout, create_dense, ("tabulated-hashed", hashed), Role::Engine)
+    }
 }
 
 /// The solver that examines each move on `layout`, with a second copy from `make_layout`.
@@ -56,7 +65,7 @@ pub(super) fn create_dense_solver<'g, G: ZeroSumGame, V: Measure, L: Layout<G::S
 
 impl<G: ZeroSumGame> Engine<G> for Tabulated {
     fn name(&self) -> &'static str {
-        self.get_traversal_name()
+        if self.ignores_layout { "tabulated-hashed" } else { "tabulated" }
     }
 
     fn get_info(&self, _: &G) -> EngineInfo {
@@ -64,25 +73,19 @@ impl<G: ZeroSumGame> Engine<G> for Tabulated {
     }
 
     fn create_solver<'g>(&self, game: &'g G) -> BoxedSolver<'g, G> {
-        self.create_measure_solver::<G, Score>(game)
+        self.create_for::<G, Score>(game)
     }
 }
 
 impl Traversal for Tabulated {
-    fn get_traversal_name(&self) -> &'static str {
-        if self.ignores_layout { "tabulated-hashed" } else { "tabulated" }
-    }
-
-    fn create_measure_solver<'g, G: ZeroSumGame, V: Measure>(
+    fn measure_from<'g, G: ZeroSumGame, V: Measure>(
         &self,
         game: &'g G,
-    ) -> BoxedSolver<'g, G> {
-        let make_layout = || game.layout().filter(|_| !self.ignores_layout);
-        let create_dense =
-            |layout| Box::new(create_dense_solver::<G, V, _>(game, layout, make_layout)) as _;
-        let hashed =
-            Box::new(TopologicalSolver::<G, V, _>::new(game, make_layout().filter(|_| false)));
-        add_fallback(game, make_layout, create_dense, ("tabulated-hashed", hashed), Role::Engine)
+        start: G::State,
+        budget: &Budget,
+    ) -> Result<Solution<'g, G, V>, Error> {
+        let (name, solver) = (Engine::<G>::name(self), self.create_for::<G, V>(game));
+        Solution::new(game, name, solver, start, &mut Meter::start(budget)?)
     }
 
     fn trace_order<G: ZeroSumGame>(
