@@ -277,6 +277,9 @@ impl<'a> Translator<'a> {
                 self.builder.ins().isub(width, zero_count)
             }
             Operator::Index => {
+                if !matches!(operands[1], Operand::Constant(0..)) {
+                    self.require_constant(IntCC::SignedGreaterThanOrEqual, b, 0);
+                }
                 let sign = self.extract_sign(a);
                 let offset = self.builder.ins().band(sign, b);
                 let index = self.builder.ins().iadd(a, offset);

@@ -148,6 +148,11 @@ fn shifts_check_their_counts() {
 }
 
 #[test]
+fn indexes_count_from_the_end_and_fault_on_a_negative_length() {
+    check_operator(Operator::Index, |a, b| (-b..b).contains(&a).then(|| a.rem_euclid(b)));
+}
+
+#[test]
 fn loads_check_their_indexes() {
     let array = Array::from_bytes(vec![1, 255], 1, true).unwrap();
     let program = compile_operator(Operator::Load(0), &[Variable(0)], vec![array]);

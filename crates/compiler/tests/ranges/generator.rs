@@ -88,7 +88,7 @@ fn list_productions(symbol: &str) -> &'static [&'static str] {
         ],
         "PARTIAL" => &[
             "(check BOUNDED SMALL FIELD)", "(check BOUNDED SMALL 9)", "(check FIELD SMALL TERM)",
-            "(index BOUNDED 9)", "(index TERM (max FIELD 0))", "(sqrt BOUNDED)", "(/ FIELD TERM)",
+            "(index BOUNDED 9)", "(index TERM FIELD)", "(sqrt BOUNDED)", "(/ FIELD TERM)",
         ],
         "BOUNDED" => &["TERM", "(ARRAY x)", "(SIGN (ARRAY x) SMALL)", "(* SMALL (ARRAY x))"],
         "GAIN" => &[
