@@ -182,6 +182,20 @@ fn maximum_splits_a_scored_range_into_pieces() {
 }
 
 #[test]
+fn range_exits_to_a_label_that_exceeds_every_variable() {
+    let body = vec![
+        Compute(3, Operator::Less, vec![Variable(0), Variable(2)]),
+        Statement::If(Variable(3), vec![Statement::Exit(4)], Vec::new()),
+        create_move([2, 1], Constant(0)),
+    ];
+    let block = Statement::Block(4, vec![create_loop(9, body), create_move([0, 1], Constant(1))]);
+    let program = compile_moves(vec![block], Vec::new());
+    let range =
+        Call::Range { first: vec![1, 5], step: vec![1, 0], length: 3, gain: 0, gain_index: 0 };
+    assert_eq!(record_moves(&program, [3, 5], 9), (vec![range], Ok(())));
+}
+
+#[test]
 fn nonlinear_loop_gives_single_moves_until_break() {
     let square = Compute(3, Operator::Multiply, vec![Variable(2), Variable(2)]);
     let body = vec![square, create_move([3, 1], Variable(2))];

@@ -18,6 +18,9 @@ const STATE_COUNT: usize = 60;
 /// The slopes and differences that the analysis adds may overflow if a value is at least this large.
 const MIN_LARGE_MAGNITUDE: u128 = 1 << 28;
 
+const CARRIED_VALUE: &str = "a variable keeps its value after an iteration";
+const UNSPLIT_GAIN: &str = "the gain is not an invariant plus a function of the successor";
+
 /// Expands ranges to moves, and breaks after more moves than the interpreter can list.
 struct Recorder<'a> {
     program: &'a Program,
@@ -151,22 +154,21 @@ fn comparisons_split_a_loop_into_ranges() {
     check_ranges("(for x 1 a 1 (move (min x c) (max b x) c 0))", 3);
     check_ranges("(for x a -9 -2 (move (select (- x b) x c) b c 0 (< x c)))", 4);
     check_ranges("(for x 0 a 1 (if (== x b) (continue)) (if (<= c x) (move x b c 0)))", 2);
+    check_ranges("(for x 0 a 1 (if (- x b) (move x b c 0)))", 2);
     check_ranges("(for x 0 a 1 (move x b c 0) (if (< b (* 2 x)) (break)))", 2);
 }
 
 #[test]
 fn gains_are_split_by_the_successor() {
     check_ranges("(for x 1 b 1 (move (+ a x) (max b x) c (- (prefix (+ a x)) (prefix a))))", 1);
+    check_ranges("(for x 0 b 1 (move (+ a x) b c (+ x (prefix (+ a x)))))", 1);
     check_ranges("(for x 0 a 1 (move (- b x) b c (* 3 (digits x))))", 1);
     check_ranges("(for x 0 a 1 (move (- b (* 3 x)) b c (+ c (* x 2))))", 1);
 }
 
 #[test]
 fn irregular_loops_are_single_moves() {
-    check_rejection(
-        "(for x 0 a 1 (set b (+ b x)) (move b x c 0))",
-        "a variable keeps its value after an iteration",
-    );
+    check_rejection("(for x 0 a 1 (set b (+ b x)) (move b x c 0))", CARRIED_VALUE);
     check_rejection(
         "(for x 0 a 1 (if (% x 2) (move x b c 0)))",
         "a condition is not linear in the loop variable",
@@ -183,8 +185,102 @@ fn irregular_loops_are_single_moves() {
         "(for x 0 a 1 (move x b c 0 x))",
         "whether the player moves again depends on the loop variable",
     );
-    check_rejection(
-        "(for x 0 a 1 (move (+ a x) b c (digits x)))",
-        "the gain is not an invariant plus a function of the successor",
-    );
+    check_rejection("(for x 0 a 1 (move (+ a x) b c (digits x)))", UNSPLIT_GAIN);
+}
+
+#[test]
+fn variable_that_is_read_after_its_loop_prevents_a_range() {
+    check_rejection("(for x 0 a 1 (set y x) (move y b c 0)) (move y b c 1)", CARRIED_VALUE);
+}
+
+#[test]
+fn dead_copies_do_not_prevent_a_range() {
+    check_ranges("(for x 0 a 1 (set previous y) (set y x) (move y b c 0)) (set last y)", 1);
+}
+
+#[test]
+fn range_does_not_overwrite_a_variable_that_is_only_read() {
+    check_ranges("(for x 0 a 1 (move x b c 0)) (move a b c unassigned)", 2);
+}
+
+#[test]
+fn constant_loop_is_a_range_from_five_iterations() {
+    for (bounds, is_range) in
+        [("3 15 3", false), ("3 16 3", true), ("20 8 -3", false), ("20 7 -3", true)]
+    {
+        let (program, _) = compare_moves(&format!("(for x {bounds} (move x b c 0))"), 0);
+        assert_eq!(program.has_ranges(), is_range, "for the bounds {bounds}");
+        assert_eq!(program.loop_notes(), []);
+    }
+}
+
+#[test]
+fn outer_loop_has_a_note_only_for_a_move_of_its_own() {
+    check_ranges("(for y 0 (min b 9) 1 (for x 0 a 1 (move x y c 0)))", 9);
+    check_rejection("(for y 0 a 1 (move y b c 0) (for x 0 2 1))", "it contains a loop");
+}
+
+#[test]
+fn count_of_branches_is_limited() {
+    let create_source = |condition_count| {
+        let exits: String =
+            (0..condition_count).map(|value| format!("(if (== b {value}) (break))")).collect();
+        format!("(for x 0 a 1 {exits} (move x b c 0))")
+    };
+    check_ranges(&create_source(32), 1);
+    check_rejection(&create_source(33), "it has too many conditions");
+}
+
+#[test]
+fn large_form_becomes_an_opaque_term() {
+    // Each statement doubles the count of terms in `y`.
+    let create_source = |statement_count, fields| {
+        let statements = "(set y (max y y))".repeat(statement_count);
+        format!("(for x 0 a 1 (set y x) {statements} (move {fields} (digits y)))")
+    };
+    check_ranges(&create_source(3, "x b c"), 1);
+    check_ranges(&create_source(8, "y b c"), 1);
+    check_rejection(&create_source(8, "x b c"), UNSPLIT_GAIN);
+}
+
+fn create_loop_with_operation(operation: &str) -> String {
+    format!("(for x 0 a 1 (set unused {operation}) (move x b c 0))")
+}
+
+#[test]
+fn linear_operand_is_checked_at_both_ends_of_a_range() {
+    for operation in ["(sqrt (- b x))", "(index (- c x) b)"] {
+        check_ranges(&create_loop_with_operation(operation), 1);
+    }
+    check_ranges("(for x 0 a 1 (move (check x 0 b) b c 0))", 1);
+}
+
+#[test]
+fn operation_that_is_defined_in_every_iteration_allows_a_range() {
+    for operation in [
+        "(% (digits x) b)",
+        "(sqrt (+ (signed x) 3))",
+        "(index (digits x) 10)",
+        "(check (- 1 (* 2 (signed x))) -7 7)",
+    ] {
+        check_ranges(&create_loop_with_operation(operation), 1);
+    }
+}
+
+#[test]
+fn operation_that_can_fault_in_an_inner_iteration_prevents_a_range() {
+    for operation in [
+        "(/ x (- x b))",
+        "(sqrt (+ (signed x) 2))",
+        "(index (digits x) 9)",
+        "(index (- (signed x) 3) 5)",
+        "(check (signed x) -2 4)",
+        "(check (signed x) -3 3)",
+        "(check x 0 (digits x))",
+    ] {
+        check_rejection(
+            &create_loop_with_operation(operation),
+            "an operation could fail between the first and the last iteration",
+        );
+    }
 }
