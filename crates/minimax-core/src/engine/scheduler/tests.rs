@@ -247,15 +247,23 @@ fn panic_names_its_cell_and_releases_a_waiting_worker() {
 fn run_with_suspended_worker(inspect: impl Fn(&Worker, usize) + Sync) -> Meter {
     let [suspended, resumed] = <[Event; 2]>::default();
     let suspended_start = AtomicUsize::new(0);
-    let inspection_count = AtomicUsize::new(0);
+    let visit_count = AtomicUsize::new(0);
     let mut meter = start_meter(2);
     let result = create_batch(2000..5000).run_blocks(&mut meter, &|positions, worker| {
         if (2001..3000).contains(&positions.start) {
             suspended_start.store(positions.start, SeqCst);
             suspended.set();
             resumed.wait();
-        } else if positions.start == 4000 && inspection_count.fetch_add(1, SeqCst) == 0 {
-            assert!(positions.len() < BLOCK_LENGTH, "the batch is not parallel");
+        } else if positions.start == 4000 {
+            let is_repetition = visit_count.fetch_add(1, SeqCst) > 0;
+            assert_eq!(
+                positions.len() == BLOCK_LENGTH,
+                is_repetition,
+                "only a repetition is serial"
+            );
+            if is_repetition {
+                return record_chunk(positions, worker);
+            }
             suspended.wait();
             inspect(worker, suspended_start.load(SeqCst));
             resumed.set();
@@ -300,7 +308,7 @@ fn wait_continues_until_the_cell_is_ready() {
 }
 
 #[test]
-fn stalled_batch_is_repeated_and_its_work_is_counted_once() {
+fn stalled_batch_is_repeated_serially_and_its_work_is_counted_once() {
     let meter = run_with_suspended_worker(|worker, _| worker.wait_for_cells(2999..3000, &|| false));
     assert_eq!(meter.stall_count, 1);
 }
