@@ -72,6 +72,7 @@ fn survey_ends_without_a_result_on_a_fault_or_endless_play() {
         "(move (select (< a 9) (+ a 1) 4) b c 0)",
         "(move (+ a 1) b c 0)",
         "(for x 0 9223372036854775807 1 (set b (^ b x)))",
+        "(if a (for x 0 9223372036854775807 1 (set b (^ b x)))) (move 1 b c 0)",
     ] {
         assert!(run_survey(source, [0; 3], 1000).is_none(), "for {source}");
     }
