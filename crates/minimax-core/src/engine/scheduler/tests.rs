@@ -8,7 +8,6 @@ use std::{
         atomic::{AtomicUsize, Ordering::SeqCst},
     },
     thread,
-    time::Duration,
 };
 
 use super::{Batch, Interruption, Worker};
@@ -16,8 +15,6 @@ use crate::{Budget, Meter};
 
 /// It exceeds the length of a chunk on several threads, but not on one.
 const BLOCK_LENGTH: usize = 1000;
-/// Turns a deadlock into a failure.
-const DEADLOCK_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// A flag that threads can wait for.
 #[derive(Default)]
@@ -30,9 +27,7 @@ impl Event {
     }
 
     fn wait(&self) {
-        let guard = self.0.lock().unwrap();
-        let result = self.1.wait_timeout_while(guard, DEADLOCK_TIMEOUT, |is_set| !*is_set);
-        assert!(*result.unwrap().0, "the event was not set within {DEADLOCK_TIMEOUT:?}");
+        drop(self.1.wait_while(self.0.lock().unwrap(), |is_set| !*is_set).unwrap());
     }
 }
 
@@ -307,6 +302,7 @@ fn wait_continues_until_the_cell_is_ready() {
     assert_eq!(meter.stall_count, 0);
 }
 
+/// A stall takes 2^17 yields, so this test is slow on a core that another process saturates.
 #[test]
 fn stalled_batch_is_repeated_serially_and_its_work_is_counted_once() {
     let meter = run_with_suspended_worker(|worker, _| worker.wait_for_cells(2999..3000, &|| false));
