@@ -31,7 +31,7 @@ use crate::{
     custom::{CustomGame, run_custom_games},
     failure::Failure,
     order,
-    source::InputShape,
+    playable::InputShape,
     table::Table,
 };
 

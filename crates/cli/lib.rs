@@ -2,7 +2,7 @@
 //! subcommands `solve`, `explain`, `compare`, `table`, `play` and `check`, with JSON output, limits
 //! and a progress bar. The `stones` command runs the same code on its built-in games.
 
-// Data flows one way: `args` → `source` → a `Playable` from `builtin` or `custom` → an engine →
+// Data flows one way: `args` → `input` → a `Playable` from `builtin` or `custom` → an engine →
 // `commands` → `table`, `plot` and `output`. From the `Playable` on, the game is `erased`.
 mod args;
 mod builtin;
@@ -19,7 +19,6 @@ mod output;
 mod playable;
 mod plot;
 mod progress;
-mod source;
 mod table;
 mod text;
 

@@ -1,5 +1,7 @@
 //! What the subcommands need from a game beyond its rules: notation, and shortcuts.
 
+use std::ops::RangeInclusive;
+
 use minimax_core::{BoxedIterator, Budget, Bytes, Error, Score, ZeroSumGame};
 
 use crate::{
@@ -16,6 +18,36 @@ pub struct TableStates<'a> {
     pub start: AnyState,
     pub count: u64,
     pub states: BoxedIterator<'a, AnyState>,
+}
+
+/// What the numbers of one kind of game are like.
+pub struct InputShape {
+    /// How many numbers a game of `--sizes` has, each equal to the size. With `None`, the size is
+    /// the count of random piles.
+    pub sized_number_count: Option<usize>,
+    /// The default of `--values`.
+    pub random_values: RangeInclusive<i64>,
+    /// How many copies of the numbers a command may hold, in states that no engine counts.
+    pub copy_count: usize,
+    /// Whether games differ only in their initial state, so that one solution serves them all.
+    pub shares_rules: bool,
+    /// Whether the games of a batch must be solved one at a time, on the calling thread.
+    pub is_sequential: bool,
+    /// A lower bound on the memory that the best engine needs for a count of numbers.
+    pub estimate_table_bytes: Box<dyn Fn(u64) -> Bytes + Sync>,
+}
+
+impl Default for InputShape {
+    fn default() -> Self {
+        Self {
+            sized_number_count: None,
+            random_values: 1..=10_000,
+            copy_count: 0,
+            shares_rules: false,
+            is_sequential: false,
+            estimate_table_bytes: Box::new(|_| Bytes(0)),
+        }
+    }
 }
 
 /// Builds a game from its numbers.

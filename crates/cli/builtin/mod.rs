@@ -39,14 +39,6 @@ pub fn run_stones(arguments: Vec<OsString>) -> u8 {
 
 #[inline]
 fn run_subcommand(matches: &ArgMatches) -> Result<u8, Failure> {
-    let run_game = || {
-        let rule_args = extract_args(matches)?;
-        let rules = Rules::from_args(&rule_args)?;
-        let estimate_table_bytes = |count| rules.estimate_table_bytes(count);
-        let shape =
-            rules::describe_input(&rule_args, &extract_args(matches)?, &estimate_table_bytes)?;
-        run_action(matches, &shape, &|numbers| build_game(&rules, &rule_args, numbers))
-    };
     match ExtraAction::from_arg_matches(matches) {
         Ok(ExtraAction::Grundy(args)) => {
             Ok(Limits::run_command(&args.limits, TimeoutScope::Command, &|limits, output| {
@@ -54,7 +46,12 @@ fn run_subcommand(matches: &ArgMatches) -> Result<u8, Failure> {
             }))
         }
         Ok(ExtraAction::Completions { shell }) => print_completions(shell).map(|()| 0),
-        Err(_) => run_game(),
+        Err(_) => {
+            let args = extract_args(matches)?;
+            let rules = Rules::from_args(&args)?;
+            let shape = rules.describe_input(&args, &extract_args(matches)?)?;
+            run_action(matches, &shape, &|numbers| build_game(&rules, &args, numbers))
+        }
     }
 }
 

@@ -1,13 +1,13 @@
 //! From flags to checked rules.
 
 use minimax_core::Bytes;
-use stone_games::{Ends, RowRules, Scoring, Sweep, VectorRule};
+use stone_games::{Ends, RowRules, Scoring, Sweep};
 
 use super::{
     args::{GameKind, RuleArgs, attribute_error, parse_take},
     heap::AnyHeapRule,
 };
-use crate::{args::GameArgs, failure::Failure, source::InputShape};
+use crate::{args::GameArgs, failure::Failure, playable::InputShape};
 
 const MISSING_MOVE: &str = "`vector` requires --move, such as --move k,0 --move 1,2";
 const MISSING_TAKE: &str = "`row` requires --take, such as --take 1..3";
@@ -50,40 +50,31 @@ impl Rules {
         })
     }
 
-    /// A lower bound on the memory for a game of `count` numbers.
-    pub fn estimate_table_bytes(&self, count: u64) -> Bytes {
-        match (self, u32::try_from(count)) {
+    /// The shape of the input for these rules, which were made from `args`.
+    pub fn describe_input(&self, args: &RuleArgs, game: &GameArgs) -> Result<InputShape, Failure> {
+        let mut shape = InputShape::default();
+        match self {
             // With M, no engine needs less than the sweep.
-            (Self::Row(rules), Ok(count)) if rules.has_m() && rules.get_ends() != Ends::Both => {
-                Sweep::estimate_min_memory(rules, count)
+            Self::Row(rules) if rules.has_m() && rules.get_ends() != Ends::Both => {
+                let rules = rules.clone();
+                let estimate = move |count| Sweep::estimate_min_memory(&rules, count);
+                shape.estimate_table_bytes =
+                    Box::new(move |count| count.try_into().map_or(Bytes(0), &estimate));
             }
-            _ => Bytes(0),
+            Self::Row(_) if args.kind == GameKind::Iii => shape.random_values = -1000..=1000,
+            Self::Row(_) => {}
+            _ if game.values.as_ref().is_some_and(|values| *values.start() < 0) => {
+                return Err(Failure::from_usage("--values: a heap cannot be negative"));
+            }
+            Self::Heap(_) => {
+                shape.sized_number_count = Some(1);
+                shape.copy_count = 7;
+                shape.shares_rules = true;
+            }
+            Self::Vector => shape.sized_number_count = Some(args.moves[0].count_heaps()),
         }
+        Ok(shape)
     }
-}
-
-/// The shape of the input for a game of `args`, with `estimate_table_bytes` from its rules.
-pub fn describe_input<'a>(
-    args: &RuleArgs,
-    game_args: &GameArgs,
-    estimate_table_bytes: &'a (dyn Fn(u64) -> Bytes + Sync),
-) -> Result<InputShape<'a>, Failure> {
-    let shape = InputShape { estimate_table_bytes, ..InputShape::default() };
-    let has_negative_values = game_args.values.as_ref().is_some_and(|values| *values.start() < 0);
-    Ok(match args.kind {
-        GameKind::Heap | GameKind::Vector if has_negative_values => {
-            return Err(Failure::from_usage("--values: a heap cannot be negative"));
-        }
-        GameKind::Heap => {
-            InputShape { sized_number_count: Some(1), copy_count: 7, shares_rules: true, ..shape }
-        }
-        GameKind::Vector => {
-            let heap_count = args.moves.first().map(VectorRule::count_heaps);
-            InputShape { sized_number_count: heap_count, ..shape }
-        }
-        GameKind::Iii => InputShape { random_values: -1000..=1000, ..shape },
-        _ => shape,
-    })
 }
 
 fn parse_row_rules(args: &RuleArgs) -> Result<RowRules, Failure> {

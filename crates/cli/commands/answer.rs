@@ -16,14 +16,10 @@ pub const MAX_TURN_ROWS: usize = 64;
 
 /// The result of best play after the moves of `--after`.
 pub struct Answer<'a> {
-    pub playable: &'a dyn Playable,
+    pub task: &'a Task<'a>,
     pub engine_name: &'static str,
-    pub given_count: usize,
-    /// The player to move after the given moves, and the value for that player.
-    pub mover: Player,
+    /// The value for the player to move after the given moves.
     pub value: Score,
-    /// Alice's margin over the whole game.
-    pub margin: i128,
     /// The given moves, then as much best play as is needed.
     pub line: AnyLine,
     /// `None` if the engine gives no moves. Without scores, a losing player has none.
@@ -63,18 +59,16 @@ pub fn choose_line_length(
 
 impl<'a> Answer<'a> {
     pub fn from_solution(
-        task: &Task<'a>,
+        task: &'a Task<'a>,
         solution: &mut Solution<AnyGame>,
         line_length: usize,
     ) -> Result<Self, Failure> {
         let make_failure = |error| task.make_failure(error);
         let (playable, state, mut line) = (task.playable, task.state(), task.given_line.clone());
-        let (given_count, mover) = (line.turns().len(), line.mover());
         let value = match solution.start() == state {
             true => solution.value(),
             false => solution.value_at(state).map_err(|error| task.make_solve_failure(error))?,
         };
-        let margin = compute_margin(&line, value);
         let (mut best_moves, mut has_more_moves) = (None, false);
         if task.supports_queries() {
             let limit = if playable.is_scored() { usize::MAX - 1 } else { MAX_LISTED_MOVES };
@@ -90,32 +84,27 @@ impl<'a> Answer<'a> {
             MeasureKind::Grundy => solution.get_grundy_value(state).map(Some),
             _ => playable.compute_grundy_value(state, &task.limits.create_quiet_budget()),
         };
-        let (engine_name, grundy_value) =
-            (solution.get_engine_name(), grundy_value.map_err(make_failure)?);
-        Ok(Self {
-            playable,
-            engine_name,
-            given_count,
-            mover,
-            value,
-            margin,
-            line,
-            best_moves,
-            has_more_moves,
-            grundy_value,
-        })
+        let grundy_value = grundy_value.map_err(make_failure)?;
+        let engine_name = solution.get_engine_name();
+        Ok(Self { task, engine_name, value, line, best_moves, has_more_moves, grundy_value })
+    }
+
+    /// Alice's margin over the whole game.
+    pub fn margin(&self) -> i128 {
+        compute_margin(&self.task.given_line, self.value)
     }
 
     /// Alice's and Bob's totals, in a scored game.
     pub fn compute_totals(&self) -> Option<[Score; 2]> {
-        let split_sum = |sum| [1, -1].map(|sign| i128::midpoint(sum, sign * self.margin) as Score);
-        let totals = self.playable.constant_sum().map(i128::from).map(split_sum);
-        totals.or_else(|| get_line_totals(self.playable, &self.line))
+        let Some(sum) = self.task.playable.constant_sum() else {
+            return get_line_totals(self.task.playable, &self.line);
+        };
+        Some([1, -1].map(|sign| i128::midpoint(sum.into(), sign * self.margin()) as Score))
     }
 
     /// The turns after the given moves.
     pub fn continuation(&self) -> &[Turn<AnyMove>] {
-        &self.line.turns()[self.given_count..]
+        &self.line.turns()[self.task.given_count()..]
     }
 }
 

@@ -46,9 +46,9 @@ pub fn print_batch(
             print_game(playable, index, limits, &limits.create_retry_budget(), output)
         })
     };
-    let (game_count, window_length) =
-        (games.len(), CHUNKS_PER_THREAD * rayon::current_num_threads());
-    if game_count == 1 || context.source.shape.is_sequential {
+    let game_count = games.len();
+    let window_length = CHUNKS_PER_THREAD * rayon::current_num_threads();
+    if game_count == 1 || context.shape.is_sequential {
         return (0..game_count).try_for_each(|index| {
             print_alone(games, index, output)?;
             Ok(output.flush()?)
@@ -86,7 +86,7 @@ pub fn print_batch(
 
 /// Advances the chunks of `window` in parallel. The first chunk always advances.
 fn solve_round(context: &Context, games: &Games, print_game: &Printer, window: &mut [Chunk]) {
-    let limits = context.source.limits.reserve_memory(games.allocated_bytes());
+    let limits = context.limits.reserve_memory(games.allocated_bytes());
     let max_buffered_bytes = (limits.get_available_bytes().0 / 16).min(MAX_BUFFERED_BYTES) as usize;
     // Half of the memory is left for the buffers and for the allocator's overhead.
     let share = limits.get_available_bytes().0 / 2 / rayon::current_num_threads() as u64;
@@ -94,8 +94,8 @@ fn solve_round(context: &Context, games: &Games, print_game: &Printer, window: &
     let solved_count = AtomicUsize::new(window[0].unsolved.start);
     let first_interrupted = AtomicUsize::new(usize::MAX);
     let solve_chunk = |(chunk_index, chunk): (usize, &mut Chunk)| {
-        let (budget, first_index) =
-            (limits.create_unmonitored_budget().memory(share), chunk.unsolved.start);
+        let budget = limits.create_unmonitored_budget().memory(share);
+        let first_index = chunk.unsolved.start;
         while chunk.interruption.is_none() && !chunk.unsolved.is_empty() {
             let (index, length) = (chunk.unsolved.start, chunk.text.len());
             let used_bytes = if chunk_index == 0 { length } else { buffered_bytes.load(Relaxed) };

@@ -5,7 +5,7 @@ use std::io::Write;
 use minimax_core::{CheckError, Checked};
 use serde_json::json;
 
-use super::Context;
+use super::context::Context;
 use crate::{
     failure::Failure,
     output::{Output, write_json},
@@ -13,7 +13,7 @@ use crate::{
 
 pub fn run_check(is_json: bool, context: &Context, output: &mut Output) -> Result<(), Failure> {
     context.refuse_given_moves("check, which visits every state")?;
-    let mut games = context.source.read_games(false)?;
+    let mut games = context.read_games()?;
     for index in 0..games.len() {
         context.run_on_game(&mut games, index, |playable, limits| {
             let title = playable.format_title();

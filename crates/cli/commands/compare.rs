@@ -1,6 +1,6 @@
 //! `compare`.
 
-use std::{cell::Cell, io::Write};
+use std::{cell::Cell, collections::BTreeSet, io::Write};
 
 use minimax_core::{Bytes, Comparison, Error, Progress, Run, Stats, Timing};
 use serde_json::{Value, json};
@@ -38,7 +38,7 @@ pub fn run_compare(
     };
     let runs = comparisons.iter().flat_map(|comparison| &comparison.runs);
     let errors: Vec<_> = runs.filter_map(|run| run.result.as_ref().err()).collect();
-    let origin = context.source.limits.memory_origin();
+    let origin = context.limits.memory_origin();
     if !args.json && errors.iter().any(|error| matches!(error, Error::Memory { .. })) {
         writeln!(output, "Memory limit: {origin}.")?;
     }
@@ -61,14 +61,14 @@ pub fn run_compare(
 
 /// Compares the engines on each game of the input.
 fn compare_games(args: &CompareArgs, context: &Context, output: &mut Output) -> Comparisons {
-    let mut games = context.source.read_games(false)?;
+    let mut games = context.read_games()?;
     if args.plot_order.is_some() {
         require_single_game(&games, "--plot-order")?;
     }
     let game_count = games.len();
     let compare_game = |index| {
         context.run_on_game(&mut games, index, |playable, limits| {
-            let task = Task::new(playable, None, context.given_moves(), limits)?;
+            let task = context.create_task(playable, limits)?;
             let comparison = run_engines(args, &task, None)?;
             if args.json {
                 write_json(output, &convert_to_json(&comparison, None))?;
@@ -90,17 +90,15 @@ fn compare_games(args: &CompareArgs, context: &Context, output: &mut Output) -> 
 
 /// Compares the engines on a game of each of the `--sizes`.
 fn compare_sizes(args: &CompareArgs, context: &Context, output: &mut Output) -> Comparisons {
-    let (limits, mut sizes) = (context.source.limits, args.sizes.clone());
-    sizes.sort_unstable();
-    sizes.dedup();
-    let given_moves = context.given_moves();
+    let limits = context.limits;
+    let sizes = Vec::from_iter(BTreeSet::from_iter(args.sizes.iter().copied()));
     let mut comparisons: Vec<Comparison> = Vec::new();
     for &size in &sizes {
-        let comparison = match (context.source.create_sized_game(size)?, comparisons.last()) {
+        let comparison = match (context.create_sized_game(size)?, comparisons.last()) {
             (Ok(numbers), previous) => {
                 let limits = limits.reserve_memory(Bytes::of::<i64>(numbers.len()));
                 let playable = (context.build)(numbers)?;
-                run_engines(args, &Task::new(&*playable, None, given_moves, &limits)?, previous)?
+                run_engines(args, &context.create_task(&*playable, &limits)?, previous)?
             }
             // If the piles alone exceed a limit, every engine stops at this size.
             (Err(error), Some(previous)) => {
@@ -122,9 +120,8 @@ fn compare_sizes(args: &CompareArgs, context: &Context, output: &mut Output) -> 
         output.print_text(scaling::format_scaling(&sizes, &comparisons))?;
     }
     if let Some(file) = &args.plot {
-        let unit = if context.source.shape.sized_number_count.is_some() { "size" } else { "piles" };
-        let series =
-            scaling::collect_series(&sizes, &comparisons, |timing| timing.time.as_secs_f64());
+        let unit = if context.shape.sized_number_count.is_some() { "size" } else { "piles" };
+        let series = scaling::collect_series(&sizes, &comparisons, |run| run.time.as_secs_f64());
         // If no engine finished, the caller reports that instead.
         if comparisons.iter().any(Comparison::agree) {
             file.save_svg(&draw_growth(&series, unit).map_err(Failure::from_usage)?)?;

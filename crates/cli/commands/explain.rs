@@ -52,14 +52,13 @@ pub fn run_explain(
     context: &Context,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let engine_name = args.solve.engine.name();
-    let mut games = context.source.read_games(engine_name.is_none())?;
+    let mut games = context.read_games()?;
     for index in 0..games.len() {
         if games.len() > 1 && !args.solve.json && !args.dot {
             writeln!(output, "{}Game {}", if index > 0 { "\n" } else { "" }, index + 1)?;
         }
         context.run_on_game(&mut games, index, |playable, limits| {
-            let task = Task::new(playable, engine_name, context.given_moves(), limits)?;
+            let task = context.create_task(playable, limits)?;
             task.require_queries("explain")?;
             let print = if args.dot { print_graph } else { print_explanation };
             print(args, &task, output)
@@ -83,7 +82,7 @@ fn print_explanation(args: &ExplainArgs, task: &Task, output: &mut Output) -> Re
     let (args, playable, state) = (&args.solve, task.playable, task.state());
     let (budget, make_failure) = (task.limits.create_budget(), |error| task.make_failure(error));
     let line_length = choose_line_length(task, args.line, !args.json)?;
-    let needs_table = line_length > 0 || !task.given_line.turns().is_empty();
+    let needs_table = line_length > 0 || task.given_count() > 0;
     let budget = if needs_table { budget.keep_table() } else { budget };
     let mut solution = task.solve_from(&task.game.initial_state(), &budget)?;
     let judged = judge_given_moves(task, &mut solution).map_err(make_failure)?;
@@ -93,10 +92,10 @@ fn print_explanation(args: &ExplainArgs, task: &Task, output: &mut Output) -> Re
     values.truncate(MAX_EXPLAINED_MOVES);
     let answer = Answer::from_solution(task, &mut solution, line_length)?;
     if args.json {
-        let moves = values
-            .iter()
-            .map(|(mv, value)| json!({ "move": playable.format_move(mv), "value": value }));
-        let (answer, moves) = (answer.to_json(args.line), moves.collect());
+        let convert_move =
+            |(mv, value)| json!({ "move": playable.format_move(&mv), "value": value });
+        let moves = values.into_iter().map(convert_move).collect();
+        let answer = answer.to_json(args.line);
         return Ok(write_json(output, &ExplanationJson { answer, moves, all_moves, judged })?);
     }
 
@@ -107,7 +106,7 @@ fn print_explanation(args: &ExplainArgs, task: &Task, output: &mut Output) -> Re
     }
     judged.iter().try_for_each(|judged_move| write!(output, "{}", judged_move.text))?;
     if !values.is_empty() {
-        let mover = format_player(answer.mover);
+        let mover = format_player(task.given_line.mover());
         writeln!(output, "\n{mover} to move at {}:\n", playable.format_state(state, 58))?;
         write!(output, "{}", format_move_table(task, &values, answer.value))?;
         if !all_moves {
@@ -120,13 +119,12 @@ fn print_explanation(args: &ExplainArgs, task: &Task, output: &mut Output) -> Re
 fn format_move_table(task: &Task, values: &[(AnyMove, Score)], best_value: Score) -> String {
     let (playable, state, verb) = (task.playable, task.state(), task.playable.effect_verb());
     let make_row = |(mv, value): &(AnyMove, Score)| {
-        let (mut row, transition) =
-            (vec![playable.format_move(mv)], task.game.transition(state, mv));
+        let transition = task.game.transition(state, mv);
+        let mut row = vec![playable.format_move(mv)];
         row.extend(verb.map(|_| playable.format_effect(state, mv, 28)));
+        let outcome = ["loses", "draws", "wins"][(value.signum() + 1) as usize];
         let mut remark = match best_value.abs_diff(*value) {
-            _ if !playable.is_scored() => {
-                ["loses", "draws", "wins"][(value.signum() + 1) as usize].into()
-            }
+            _ if !playable.is_scored() => outcome.into(),
             0 => "best".into(),
             loss => format!("{loss} worse"),
         };
@@ -147,8 +145,8 @@ fn format_move_table(task: &Task, values: &[(AnyMove, Score)], best_value: Score
         false => (&["result"][..], "<", ""),
     };
     let headings = ["move"].iter().chain(&verb).chain(headings).map(|&heading| heading.into());
-    let rows: Vec<_> =
-        [headings.collect()].into_iter().chain(values.iter().map(make_row)).collect();
+    let mut rows = vec![headings.collect()];
+    rows.extend(values.iter().map(make_row));
     format_table(alignment, &rows) + footnote
 }
 
@@ -165,8 +163,8 @@ fn judge_given_moves(
             given_line.turns().get(number).map_or(given_line.mover(), |turn| turn.player);
         let mut line = Line::new(&task.game, after)?;
         solution.extend(&mut line, if loss > 0 { MAX_REFUTATION_LENGTH } else { 0 })?;
-        let (r#move, better) =
-            (playable.format_move(&mv), better.map(|mv| playable.format_move(&mv)));
+        let r#move = playable.format_move(&mv);
+        let better = better.map(|mv| playable.format_move(&mv));
         let cost = match (value.saturating_add_unsigned(loss), value) {
             _ if loss == 0 && (playable.is_scored() || value >= 0) => "best".into(),
             _ if loss == 0 => "every move loses here".into(),
@@ -179,8 +177,8 @@ fn judge_given_moves(
             format!("; {better} was better.\n{}", format_refutation(task, &line, next_mover))
         });
         let text = format!("  {number}. {} plays {move}: {cost}{advice}", format_player(player));
-        let (player, refutation) =
-            (get_player_name(player), line.moves().map(|mv| playable.format_move(mv)).collect());
+        let player = get_player_name(player);
+        let refutation = line.moves().map(|mv| playable.format_move(mv)).collect();
         judged.push(JudgedMove { player, r#move, value, loss, better, refutation, text });
     }
     Ok(judged)
@@ -190,10 +188,8 @@ fn judge_given_moves(
 fn format_refutation(task: &Task, line: &AnyLine, first_player: Player) -> String {
     let replies = line.turns().iter().map(|turn| {
         let player = [first_player, !first_player][turn.player as usize];
-        colorize_text(
-            player,
-            format!("{} {}", get_player_name(player), task.playable.format_move(&turn.mv)),
-        )
+        let name = task.playable.format_move(&turn.mv);
+        colorize_text(player, format!("{} {name}", get_player_name(player)))
     });
     let mut replies: Vec<_> = replies.chain(line.payoff().is_none().then(|| "…".into())).collect();
     replies.iter_mut().rev().skip(1).for_each(|reply| reply.push(','));

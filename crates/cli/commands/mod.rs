@@ -20,8 +20,7 @@ use crate::{
     args::{Action, GameArgs, extract_args},
     failure::Failure,
     limits::{Limits, TimeoutScope},
-    playable::Builder,
-    source::{InputShape, Source},
+    playable::{Builder, InputShape},
 };
 
 /// Runs the subcommand in `matches` on the games that `build` makes of the input. Returns the exit
@@ -33,13 +32,17 @@ pub fn run_action(
 ) -> Result<u8, Failure> {
     let action = Action::from_arg_matches(matches).map_err(Failure::from_usage)?;
     let args: GameArgs = extract_args(matches)?;
-    let scope = match action {
-        // In `play`, the user's time to choose a move must not count.
-        Action::Compare(_) | Action::Play(_) => TimeoutScope::Call,
-        _ => TimeoutScope::Command,
+    let (scope, engine) = match &action {
+        Action::Solve(args) => (TimeoutScope::Command, Some(&args.engine)),
+        Action::Compare(_) => (TimeoutScope::Call, None),
+        Action::Explain(args) => (TimeoutScope::Command, Some(&args.solve.engine)),
+        Action::Table(args) => (TimeoutScope::Command, Some(&args.engine)),
+        // The user's time to choose a move must not count.
+        Action::Play(args) => (TimeoutScope::Call, Some(&args.engine)),
+        Action::Check { .. } => (TimeoutScope::Command, None),
     };
     Ok(Limits::run_command(&args.limits, scope, &|limits, output| {
-        let context = Context { source: Source { args: &args, shape, limits }, build };
+        let context = Context { args: &args, engine, shape, limits, build };
         match &action {
             Action::Solve(args) => solve::run_solve(args, &context, output),
             Action::Compare(args) => compare::run_compare(args, &context, output),

@@ -9,7 +9,7 @@ use minimax_core::{Line, Memoized, Outcome, Player, Solution, Traversal, ZeroSum
 
 use super::{
     answer::{compute_margin, get_line_totals},
-    context::{Context, require_single_game},
+    context::Context,
     report::format_verdict,
     task::Task,
 };
@@ -27,18 +27,14 @@ const TIE_BREAK_MOVE_COUNT: u64 = 1_000_000;
 const USAGE: &str = "Type a move, hint, undo or quit.\n";
 
 pub fn run_play(args: &PlayArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
-    if context.source.is_stdin() {
+    if context.is_stdin() {
         let advice = "list the numbers, or use --file or --random";
         return Err(Failure::Usage(format!("play reads your moves from standard input; {advice}")));
     }
-    let mut games = context.source.read_games(args.engine.name().is_none())?;
-    require_single_game(&games, "play")?;
     let user = if args.side == Side::Alice { Player::First } else { Player::Second };
-    context.run_on_game(&mut games, 0, |playable, limits| {
-        let task = Task::new(playable, args.engine.name(), context.given_moves(), limits)?;
-        task.require_queries("play")?;
-        let solution = task.solve_from(task.state(), &limits.create_budget().keep_table())?;
-        Match { task: &task, solution, user, line: task.given_line.clone(), output }.play_game()
+    context.run_single_task("play", |task| {
+        let solution = task.solve_from(task.state(), &task.limits.create_budget().keep_table())?;
+        Match { task, solution, user, line: task.given_line.clone(), output }.play_game()
     })
 }
 
@@ -75,9 +71,8 @@ impl Match<'_, '_> {
             self.output.print_text(format!("\n{score}Position: {position}\nMoves: {moves}\n"))?;
             if !self.prompt_user()? {
                 let score = totals.map(|[alice, bob]| format!(": Alice has {alice} and Bob {bob}"));
-                return self
-                    .output
-                    .print_text(format!("Stopped before the end{}.\n", score.unwrap_or_default()));
+                let score = score.unwrap_or_default();
+                return self.output.print_text(format!("Stopped before the end{score}.\n"));
             }
         }
         let margin = compute_margin(&self.line, self.task.game.terminal_payoff(self.line.end()));
@@ -131,12 +126,11 @@ impl Match<'_, '_> {
         let (task, state) = (self.task, self.line.end());
         if task.is_search() && !task.playable.is_scored() {
             let memory = task.limits.get_available_bytes().0 / 8;
-            let budget =
-                task.limits.create_quiet_budget().memory(memory).limit_moves(TIE_BREAK_MOVE_COUNT);
-            let outcomes =
+            let budget = task.limits.create_quiet_budget();
+            let budget = budget.memory(memory).limit_moves(TIE_BREAK_MOVE_COUNT);
+            let solved =
                 Memoized::default().measure_from::<_, Outcome>(&task.game, state.clone(), &budget);
-            if let Ok(moves) = outcomes.and_then(|mut solved| solved.first_best_moves(state, limit))
-            {
+            if let Ok(moves) = solved.and_then(|mut solved| solved.first_best_moves(state, limit)) {
                 return Ok(moves);
             }
         }
@@ -148,8 +142,8 @@ impl Match<'_, '_> {
         let effect = playable.effect_verb().map_or(String::new(), |verb| {
             format!(" and {verb} {}", playable.format_effect(self.line.end(), &mv, 44))
         });
-        self.output
-            .print_text(format!("{player} plays {}{effect}.\n", playable.format_move(&mv)))?;
+        let name = playable.format_move(&mv);
+        self.output.print_text(format!("{player} plays {name}{effect}.\n"))?;
         self.line.play(&self.task.game, mv).map_err(Failure::from_usage)
     }
 }

@@ -79,28 +79,24 @@ const REPETITION_NOTE: &str = "The line returns to an earlier state, so play nev
 
 impl Answer<'_> {
     pub fn to_json(&self, has_line: bool) -> AnswerJson<'_> {
+        let (playable, margin) = (self.task.playable, self.margin());
         let payoff = self.line.payoff().filter(|&payoff| payoff != 0);
-        let (margin, best_moves) = (self.margin, self.best_moves.as_ref());
+        let convert_totals = |[alice, bob]: [Score; 2]| TotalsJson { margin, alice, bob, payoff };
         AnswerJson {
             winner: find_winner(margin).map_or("Tie", get_player_name),
-            totals: self.compute_totals().map(|[alice, bob]| TotalsJson {
-                margin,
-                alice,
-                bob,
-                payoff,
-            }),
+            totals: self.compute_totals().map(convert_totals),
             grundy: self.grundy_value,
-            best_moves: best_moves.map(|moves| MoveNames(self.playable, moves, |mv| mv)),
+            best_moves: self.best_moves.as_ref().map(|moves| MoveNames(playable, moves, |mv| mv)),
             more_moves: self.has_more_moves,
-            line: has_line.then(|| MoveNames(self.playable, self.continuation(), |turn| &turn.mv)),
+            line: has_line.then(|| MoveNames(playable, self.continuation(), |turn| &turn.mv)),
             repeats: has_line && self.line.is_repeated(),
             engine: self.engine_name,
         }
     }
 
     fn format_result(&self) -> String {
-        let verdict = format_verdict(self.margin, self.compute_totals());
-        let now = if self.given_count > 0 { "now " } else { "" };
+        let verdict = format_verdict(self.margin(), self.compute_totals());
+        let now = if self.task.given_count() > 0 { "now " } else { "" };
         match self.grundy_value {
             Some(value) => format!("{verdict} The Grundy value is {now}{value}."),
             None => verdict,
@@ -108,14 +104,15 @@ impl Answer<'_> {
     }
 
     fn format_best_moves(&self) -> Option<String> {
-        let (moves, mover) = (self.best_moves.as_ref()?, get_player_name(self.mover));
+        let (playable, moves) = (self.task.playable, self.best_moves.as_ref()?);
+        let mover = get_player_name(self.task.given_line.mover());
         let kind = match self.value {
-            _ if self.playable.is_scored() => "Best",
+            _ if playable.is_scored() => "Best",
             ..0 => return Some(format!("{mover} has no winning move.")),
             0 => "Drawing",
             1.. => "Winning",
         };
-        let names = abridge_items(moves.iter().map(|mv| self.playable.format_move(mv)), 44);
+        let names = abridge_items(moves.iter().map(|mv| playable.format_move(mv)), 44);
         let more = if self.has_more_moves { " and more" } else { "" };
         Some(match moves.len() {
             0 => format!("{mover} has no move."),
@@ -131,7 +128,7 @@ impl Answer<'_> {
         if has_line {
             write!(output, "; line:")?;
             for turn in self.continuation() {
-                write!(output, " {}", self.playable.format_move(&turn.mv))?;
+                write!(output, " {}", self.task.playable.format_move(&turn.mv))?;
             }
             if self.line.is_repeated() {
                 write!(output, ", which repeats a state")?;
@@ -142,7 +139,7 @@ impl Answer<'_> {
 
     /// Writes the result and the best moves, then the line in as much detail as suits the game.
     pub fn write_report(&self, has_line: bool, output: &mut impl Write) -> io::Result<()> {
-        let (playable, turn_count) = (self.playable, self.line.turns().len());
+        let (playable, turn_count) = (self.task.playable, self.line.turns().len());
         writeln!(output, "{}", self.format_result())?;
         self.format_best_moves().map_or(Ok(()), |moves| writeln!(output, "{moves}"))?;
         let is_complete = self.line.payoff().is_some() || self.line.is_repeated();
@@ -172,20 +169,19 @@ impl Answer<'_> {
 
     /// A row for each turn, with the running totals.
     fn format_turn_table(&self) -> String {
-        let (playable, game) = (self.playable, self.playable.game());
-        let (verb, total_count) =
-            (playable.effect_verb(), if playable.is_scored() { 2 } else { 0 });
-        let headings =
-            ["turn", "player", "move"].iter().chain(&verb).chain(&["Alice", "Bob"][..total_count]);
+        let (playable, game) = (self.task.playable, &self.task.game);
+        let verb = playable.effect_verb();
+        let total_names = if playable.is_scored() { &["Alice", "Bob"][..] } else { &[] };
+        let headings = ["turn", "player", "move"].iter().chain(&verb).chain(total_names);
         let mut rows = vec![headings.map(|&heading| heading.into()).collect::<Vec<String>>()];
         let (mut state, mut totals) = (game.initial_state(), [0; 2]);
         for (index, Turn { player, mv, gain }) in self.line.turns().iter().enumerate() {
             totals[*player as usize] += gain;
-            let mut row =
-                vec![(index + 1).to_string(), format_player(*player), playable.format_move(mv)];
+            let number = (index + 1).to_string();
+            let mut row = vec![number, format_player(*player), playable.format_move(mv)];
             row.extend(verb.map(|_| playable.format_effect(&state, mv, 28)));
-            row.extend(totals[..total_count].iter().map(Score::to_string));
-            row.extend((index < self.given_count).then(|| "given".into()));
+            row.extend(totals[..total_names.len()].iter().map(Score::to_string));
+            row.extend((index < self.task.given_count()).then(|| "given".into()));
             rows.push(row);
             state = game.transition(&state, mv).next;
         }

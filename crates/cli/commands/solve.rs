@@ -18,20 +18,19 @@ use crate::{
 };
 
 pub fn run_solve(args: &SolveArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
-    let engine_name = args.engine.name();
-    let mut games = context.source.read_games(engine_name.is_none())?;
+    let mut games = context.read_games()?;
     let is_batch = games.len() > 1;
-    if is_batch && context.source.shape.shares_rules {
+    if is_batch && context.shape.shares_rules {
         let empty_game = (context.build)(Vec::new())?;
-        let limits = context.source.limits.reserve_memory(games.allocated_bytes());
-        let task = Task::new(&*empty_game, engine_name, &[], &limits)?;
+        let limits = context.limits.reserve_memory(games.allocated_bytes());
+        let task = Task::new(&*empty_game, args.engine.name(), &[], &limits)?;
         // Searches have few states in common, and gain more from running in parallel.
         if !task.is_search() {
             return print_from_one_solution(args, context, &mut games, &task, output);
         }
     }
     let print_game: &Printer = &|playable, index, limits, budget, output| {
-        let task = Task::new(playable, engine_name, context.given_moves(), limits)?;
+        let task = context.create_task(playable, limits)?;
         let line_length = choose_line_length(&task, args.line, !args.json && !is_batch)?;
         let table_budget = (line_length > 0).then(|| budget.clone().keep_table());
         let mut solution =
@@ -50,15 +49,14 @@ fn print_from_one_solution(
     shared_task: &Task,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let max_length =
-        (0..games.len()).map(|index| games.get_numbers(index).len()).fold(0, usize::max);
-    let copy_bytes = Bytes::of::<i64>(max_length * (context.source.shape.copy_count + 1));
+    let max_length = games.spans.iter().map(|span| span.len()).fold(0, usize::max);
+    let copy_bytes = Bytes::of::<i64>(max_length * (context.shape.copy_count + 1));
     let limits = shared_task.limits.reserve_memory(copy_bytes);
     let budget = limits.progress.attach_to_budget(limits.create_unmonitored_budget());
     let mut solution = shared_task.solve_from(shared_task.state(), &budget)?;
     (0..games.len()).try_for_each(|index| {
         context.run_on_game(games, index, |playable, limits| {
-            let task = Task::new(playable, args.engine.name(), context.given_moves(), limits)?;
+            let task = context.create_task(playable, limits)?;
             let line_length = choose_line_length(&task, args.line, false)?;
             let answer = Answer::from_solution(&task, &mut solution, line_length)?;
             write_answer(args, &answer, Some(index), output)

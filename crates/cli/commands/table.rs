@@ -2,10 +2,7 @@
 
 use std::io::Write;
 
-use super::{
-    context::{Context, require_single_game},
-    task::Task,
-};
+use super::{context::Context, task::Task};
 use crate::{
     args::TableArgs,
     failure::Failure,
@@ -16,13 +13,7 @@ use crate::{
 pub fn run_table(args: &TableArgs, context: &Context, output: &mut Output) -> Result<(), Failure> {
     context.refuse_given_moves("table, which lists every state")?;
     args.plot.iter().try_for_each(|file| file.check_access())?;
-    let mut games = context.source.read_games(args.engine.name().is_none())?;
-    require_single_game(&games, "table")?;
-    context.run_on_game(&mut games, 0, |playable, limits| {
-        let task = Task::new(playable, args.engine.name(), &[], limits)?;
-        task.require_queries("table")?;
-        print_table(args, &task, output)
-    })
+    context.run_single_task("table", |task| print_table(args, task, output))
 }
 
 fn print_table(args: &TableArgs, task: &Task, output: &mut Output) -> Result<(), Failure> {

@@ -53,6 +53,11 @@ impl<'a> Task<'a> {
         self.given_line.end()
     }
 
+    /// The number of given moves.
+    pub fn given_count(&self) -> usize {
+        self.given_line.turns().len()
+    }
+
     pub fn make_failure(&self, error: Error) -> Failure {
         self.limits.make_failure(&self.playable.format_title(), error)
     }
@@ -63,12 +68,9 @@ impl<'a> Task<'a> {
 
     /// Refuses an engine that gives only a value, as `purpose` needs moves.
     pub fn require_queries(&self, purpose: &str) -> Result<(), Failure> {
-        let Some(AnyEngine { name, .. }) =
-            self.engine.as_ref().filter(|_| !self.supports_queries())
-        else {
-            return Ok(());
-        };
-        Err(Failure::Usage(format!("--engine {name} gives no moves, which {purpose} needs")))
+        let Some(engine) = &self.engine else { return Ok(()) };
+        let message = || format!("--engine {} gives no moves, which {purpose} needs", engine.name);
+        if engine.info.supports_queries { Ok(()) } else { Err(Failure::Usage(message())) }
     }
 
     /// Whether the engine is a general one, which visits the states along a whole line.

@@ -15,8 +15,7 @@ use crate::{
     commands::run_action,
     erased::AnyMove,
     failure::Failure,
-    playable::Builder,
-    source::InputShape,
+    playable::{Builder, InputShape},
 };
 
 /// Runs the command line of the current process on the games that `build` makes of the input.
