@@ -22,14 +22,15 @@ pub fn draw_order(
     let budget = budget.clone().memory(budget.memory_limit().0 / 2);
     let traces = playable.game().rules().trace_engines(start_state, &budget)?;
     // A state with other coordinates than the start, such as one with more heaps, has no cell.
-    let visit_points = |trace: &Trace, visit: &mut dyn FnMut(usize, &[Coordinate])| {
+    let visit_points = |trace: &Trace, visit: &mut dyn FnMut(&[Coordinate], i128)| {
         let mut coordinates = Vec::new();
         for index in 0..trace.state_count {
             coordinates.clear();
             if playable.write_coordinates(&(trace.get_state)(index), &mut coordinates) {
-                visit(index, &coordinates);
+                visit(&coordinates, index as i128);
             }
         }
+        Ok::<_, Error>(())
     };
     let mut start = Vec::new();
     if !playable.write_coordinates(start_state, &mut start) {
@@ -41,27 +42,20 @@ pub fn draw_order(
     }
     let mut extent = Extent::from_point(&start);
     for trace in &traces {
-        visit_points(trace, &mut |_, coordinates| extent.include_point(coordinates));
+        visit_points(trace, &mut |coordinates, _| extent.include_point(coordinates))?;
     }
     let names = playable.list_coordinate_names();
     let projection = Projection::new(&names, &start, &extent, MAX_BIN_COUNT)?;
     let get_color = |fraction| sample_gradient(VIRIDIS, fraction);
-    let make_panel = |(engine, trace @ Trace { state_count, .. }): (&str, &Trace)| {
-        let mut bins: Vec<(u64, f64)> = projection.create_bins();
-        visit_points(trace, &mut |index, coordinates| {
-            if let Some(bin) = projection.find_bin(coordinates) {
-                bins[bin] = (bins[bin].0 + 1, bins[bin].1 + index as f64);
-            }
-        });
-        let make_cell = |&(count, index_sum): &(u64, f64)| {
-            let mean_index = (count > 0).then(|| index_sum / count as f64)?;
-            let color = get_color(mean_index / (state_count - 1).max(1) as f64);
-            Some(Cell { color, label: Some(format!("{:.0}", mean_index + 1.0)) })
-        };
-        let title = format!("{engine}: {}", format_quantity(*state_count, "state"));
-        Panel { title, cells: bins.iter().map(make_cell).collect() }
+    let make_panel = |engine: &str, trace: &Trace| {
+        let bins = projection.fill_bins(&mut |visit| visit_points(trace, visit))?;
+        let title = format!("{engine}: {}", format_quantity(trace.state_count, "state"));
+        Ok::<_, Error>(Panel::new(&title, &bins, |bin| Cell {
+            color: get_color(bin.mean() / (trace.state_count - 1).max(1) as f64),
+            label: Some(format!("{:.0}", bin.mean() + 1.0)),
+        }))
     };
-    let panels = [("memoized", &traces[0]), ("tabulated", &traces[1])].map(make_panel);
+    let panels = [make_panel("memoized", &traces[0])?, make_panel("tabulated", &traces[1])?];
     let legend = Legend::from_scale("solved", get_color, ["first".into(), "last".into()]);
     let title = format!("Order of work: {} (blank: not solved)", playable.format_title());
     Ok(draw_heat_map(&title, &projection, &panels, &legend))

@@ -12,7 +12,7 @@ use crate::{
     failure::Failure,
     limits::Limits,
     output::{Output, check_output_length},
-    plot::{GrundyPlot, Projection},
+    plot::{MAX_BIN_COUNT, Projection, draw_grundy_values},
     text::{LINE_WIDTH, format_count, truncate_text},
 };
 
@@ -22,17 +22,17 @@ fn draw_values(
     meter: &mut Meter,
 ) -> Result<String, Error> {
     let extent = Extent(vec![Some((0, args.up_to.into()))]);
-    let projection =
-        Projection::new(&["heap".into()], &[0.into()], &extent, GrundyPlot::MAX_BIN_COUNT)?;
-    let mut plot = GrundyPlot::new(projection);
-    for (heap, value) in (0..).zip(values.iter()) {
-        plot.add_state(&[Coordinate::from(heap)], value);
-        meter.record_work(1, 0)?;
-    }
-    Ok(plot.draw_svg(&match &args.octal {
+    let projection = Projection::new(&["heap".into()], &[0.into()], &extent, MAX_BIN_COUNT)?;
+    let title = match &args.octal {
         Some(code) => format!("octal {code}"),
         None => format!("take {}", truncate_text(args.take.as_deref().unwrap_or_default(), 40)),
-    }))
+    };
+    draw_grundy_values(&title, projection, &mut |add_point| {
+        (0..).zip(values.iter()).try_for_each(|(heap, value)| {
+            add_point(&[Coordinate::from(heap)], value.into());
+            meter.record_work(1, 0)
+        })
+    })
 }
 
 pub fn run_grundy(args: &GrundyArgs, limits: &Limits, output: &mut Output) -> Result<(), Failure> {
@@ -43,8 +43,8 @@ pub fn run_grundy(args: &GrundyArgs, limits: &Limits, output: &mut Output) -> Re
     args.plot.iter().try_for_each(|file| file.check_access())?;
     let table =
         GrundyValues::up_to(&rule, args.up_to, &limits.create_budget()).map_err(make_failure)?;
-    let (period, mut meter) =
-        (table.period(), Meter::start(&limits.create_quiet_budget()).map_err(make_failure)?);
+    let period = table.period();
+    let mut meter = Meter::start(&limits.create_quiet_budget()).map_err(make_failure)?;
     if let Some(file) = &args.plot {
         file.save_svg(&draw_values(args, &table, &mut meter).map_err(make_failure)?)?;
         if !args.csv && !args.json {
@@ -76,9 +76,9 @@ pub fn run_grundy(args: &GrundyArgs, limits: &Limits, output: &mut Output) -> Re
     // A serializer would take longer than computing the values.
     for (heap, value) in (0_u64..).zip(table.iter()) {
         if is_text {
-            (heap % row_length == 0)
-                .then(|| write!(text, "\n  {heap:>label_width$}:"))
-                .transpose()?;
+            if heap % row_length == 0 {
+                write!(text, "\n  {heap:>label_width$}:")?;
+            }
             write!(text, "{value:>cell_width$}")?;
         } else {
             if args.csv {

@@ -14,7 +14,7 @@ use super::{
     elements::{
         AXIS_COLOR, FONT_SIZE, create_document, create_rectangle, create_text, measure_text,
     },
-    projection::{Axis, Projection},
+    projection::{Axis, Bin, Projection},
 };
 use crate::text::truncate_text;
 
@@ -23,7 +23,6 @@ const TOP_MARGIN: f64 = 76.0;
 const LEGEND_HEIGHT: f64 = 180.0;
 const COLOR_COUNT: usize = 33;
 
-#[derive(Clone)]
 pub struct Cell {
     pub color: Color,
     /// It is drawn if every label fits its cell.
@@ -31,9 +30,17 @@ pub struct Cell {
 }
 
 pub struct Panel {
-    pub title: String,
+    title: String,
     /// One for each bin of the projection. `None` is blank.
-    pub cells: Vec<Option<Cell>>,
+    cells: Vec<Option<Cell>>,
+}
+
+impl Panel {
+    /// A panel in which each bin with a state has the cell of `make_cell`.
+    pub fn new(title: &str, bins: &[Bin], make_cell: impl Fn(&Bin) -> Cell) -> Self {
+        let cells = bins.iter().map(|bin| (bin.state_count > 0).then(|| make_cell(bin)));
+        Self { title: title.into(), cells: cells.collect() }
+    }
 }
 
 pub struct Legend {
@@ -137,8 +144,8 @@ impl<'a> Frame<'a> {
     }
 
     fn draw_labels(&self, cells: &[Option<Cell>], font_size: f64) -> Group {
-        let (mut group, column_count) =
-            (Group::new().set("font-size", font_size), self.projection.shape().0);
+        let mut group = Group::new().set("font-size", font_size);
+        let (column_count, _) = self.projection.shape();
         for (index, cell) in cells.iter().enumerate() {
             let Some(Cell { color, label: Some(label) }) = cell else { continue };
             let x = ((index % column_count) as f64 + 0.5) * self.cell_width;

@@ -5,15 +5,14 @@ mod file;
 mod growth;
 mod grundy;
 mod heat_map;
-
 mod projection;
 mod values;
 
 pub use self::{
     file::PlotFile,
     growth::{Series, draw_growth},
-    grundy::GrundyPlot,
+    grundy::draw_grundy_values,
     heat_map::{Cell, Legend, Panel, draw_heat_map, sample_gradient},
-    projection::Projection,
-    values::ValuePlot,
+    projection::{MAX_BIN_COUNT, Projection},
+    values::draw_values,
 };

@@ -7,6 +7,29 @@ use crate::{
     text::{format_count, truncate_text},
 };
 
+/// The most bins along an axis of a plot with one panel.
+pub const MAX_BIN_COUNT: u128 = 180;
+
+/// Calls its argument with the coordinates and the value of each state to plot.
+pub type Points<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&[Coordinate], i128)) -> Result<(), Error>;
+
+/// The values of the states in one cell.
+#[derive(Clone, Default)]
+pub struct Bin {
+    pub state_count: u64,
+    pub loss_count: u64,
+    pub has_draws: bool,
+    /// Whether a value lies outside -1..=1.
+    pub has_scores: bool,
+    pub sum: i128,
+}
+
+impl Bin {
+    pub fn mean(&self) -> f64 {
+        self.sum as f64 / self.state_count.max(1) as f64
+    }
+}
+
 pub struct Axis {
     coordinate_index: usize,
     pub name: String,
@@ -72,9 +95,20 @@ impl Projection {
         (self.x_axis.bin_count(), self.y_axis.as_ref().map_or(1, Axis::bin_count))
     }
 
-    pub fn create_bins<T: Clone + Default>(&self) -> Vec<T> {
+    /// The bins in row-major order, with those of `points` that are in the slice.
+    pub fn fill_bins(&self, points: Points) -> Result<Vec<Bin>, Error> {
         let (column_count, row_count) = self.shape();
-        vec![T::default(); column_count * row_count]
+        let mut bins = vec![Bin::default(); column_count * row_count];
+        points(&mut |coordinates, value| {
+            let Some(index) = self.find_bin(coordinates) else { return };
+            let bin = &mut bins[index];
+            bin.state_count += 1;
+            bin.loss_count += u64::from(value < 0);
+            bin.has_draws |= value == 0;
+            bin.has_scores |= value.unsigned_abs() > 1;
+            bin.sum += value;
+        })?;
+        Ok(bins)
     }
 
     /// The index of a state's bin, in row-major order, if the state is in the slice.

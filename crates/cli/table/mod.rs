@@ -9,7 +9,7 @@ use crate::{
     coordinates::{Coordinate, Extent},
     erased::{AnyGame, AnyMove, AnyState},
     playable::Playable,
-    plot::{GrundyPlot, Projection, ValuePlot},
+    plot::{MAX_BIN_COUNT, Projection, draw_grundy_values, draw_values},
 };
 
 /// A table of up to this many rows is sorted. A larger one has the engine's order.
@@ -30,6 +30,13 @@ struct Row {
     value: Score,
     grundy_value: Option<u64>,
     best_move: Option<String>,
+}
+
+impl Row {
+    /// The value that a plot and the observed period use.
+    fn principal_value(&self) -> i128 {
+        self.grundy_value.map_or(self.value.into(), i128::from)
+    }
 }
 
 /// Takes a state, its value, its Grundy value and its best move. Returns whether to continue.
@@ -102,23 +109,18 @@ impl<'a, 'g, 'r> Table<'a, 'g, 'r> {
     }
 
     pub fn draw_svg(&mut self) -> Result<String, Error> {
-        let projection =
-            Projection::new(&self.names, &self.start, &self.extent, ValuePlot::MAX_BIN_COUNT)?;
-        let title = self.playable.format_title();
-        if self.options.has_grundy_values {
-            let mut plot = GrundyPlot::new(projection);
+        let projection = Projection::new(&self.names, &self.start, &self.extent, MAX_BIN_COUNT)?;
+        let (title, options) = (self.playable.format_title(), self.options);
+        let mut points = |add_point: &mut dyn FnMut(&[Coordinate], i128)| {
             self.visit_rows(false, &mut |row| {
-                row.grundy_value.inspect(|&value| plot.add_state(&row.coordinates, value));
+                add_point(&row.coordinates, row.principal_value());
                 true
-            })?;
-            return Ok(plot.draw_svg(&title));
+            })
+        };
+        match options.has_grundy_values {
+            true => draw_grundy_values(&title, projection, &mut points),
+            false => draw_values(&title, &projection, &mut points, options.is_losing_only),
         }
-        let mut plot = ValuePlot::new(projection);
-        self.visit_rows(false, &mut |row| {
-            plot.add_state(&row.coordinates, row.value);
-            true
-        })?;
-        Ok(plot.draw_svg(&title, self.options.is_losing_only))
     }
 
     /// Calls `visit` with each row until it returns false. A row has a best move only `with_moves`.

@@ -54,8 +54,7 @@ pub fn write_text(table: &mut Table, output: &mut Output) -> io::Result<()> {
         write!(writer, "{}\t", row.value)?;
         row.grundy_value.map_or(Ok(()), |value| write!(writer, "{value}\t"))?;
         writeln!(writer, "{}", escape_controls(row.best_move.as_deref().unwrap_or("-")))?;
-        pattern_finder
-            .add_row(&row.coordinates, row.grundy_value.map_or(row.value.into(), i128::from));
+        pattern_finder.add_row(&row.coordinates, row.principal_value());
         row_count += 1;
         if row_count % PAGE_LENGTH == 0 { writer.flush() } else { Ok(()) }
     })?;
