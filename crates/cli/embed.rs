@@ -37,10 +37,8 @@ use crate::{
 
 /// The SVG of `table --plot`. `column_names` replaces the names from the states' `Debug` text if it
 /// has as many, and `budget` limits each pass over the rows.
-///
-/// # Errors
-/// As for a query of `solution`, or [`Error::Unfit`] if the states have no integer coordinate or
-/// the Grundy values that `options` asks for are undefined.
+/// It fails as a query of `solution` does, or with [`Error::Unfit`] if the states have no integer
+/// coordinate or the Grundy values that `options` asks for are undefined.
 pub fn draw_table(
     solution: &mut Solution<AnyGame>,
     column_names: &[String],
@@ -51,11 +49,8 @@ pub fn draw_table(
     Table::new(&playable, solution, options, budget.clone(), true)?.draw_svg()
 }
 
-/// The SVG of `compare --plot-order`, with `column_names` as for [`draw_table`].
-///
-/// # Errors
-/// As for [`solve_game`](minimax_core::solve_game), or [`Error::Unfit`] if the states have no
-/// integer coordinate.
+/// The SVG of `compare --plot-order`, with `column_names` as for [`draw_table`]. It fails as a solve
+/// does, or with [`Error::Unfit`] if the states have no integer coordinate.
 pub fn draw_order(
     game: &AnyGame,
     column_names: &[String],

@@ -14,8 +14,8 @@ pub fn format_row_table(
     current: Position,
     budget: &Budget,
 ) -> Result<Option<String>, Error> {
-    let (pile_count, is_front, has_m) =
-        (piles.len(), rules.get_ends() == Ends::Front, rules.has_m());
+    let pile_count = piles.len();
+    let (is_front, has_m) = (rules.get_ends() == Ends::Front, rules.has_m());
     let max_pile_count = if is_front { 24 } else { 12 - 4 * usize::from(has_m) };
     let is_small = (1..=max_pile_count).contains(&pile_count);
     let (true, Ok(game)) = (is_small, RowGame::new(rules, piles.clone())) else { return Ok(None) };

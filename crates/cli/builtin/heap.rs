@@ -131,10 +131,8 @@ impl Playable for PlayableHeaps {
 
     #[inline]
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
-        self.check_move(
-            state,
-            AnyMove::new(text.parse::<HeapMove>().map_err(|error| error.to_string())?),
-        )
+        let mv = text.parse::<HeapMove>().map_err(|error| error.to_string())?;
+        self.check_move(state, AnyMove::new(mv))
     }
 
     fn list_coordinate_names(&self) -> Vec<String> {
@@ -181,9 +179,10 @@ impl Playable for PlayableHeaps {
         state: &AnyState,
         budget: &Budget,
     ) -> Result<Option<u64>, Error> {
-        let Some(heaps) = (!self.game.is_misere()).then(|| get_heaps(state)) else {
+        if self.game.is_misere() {
             return Ok(None);
-        };
+        }
+        let heaps = get_heaps(state);
         let largest = heaps.last().copied().unwrap_or(0);
         Ok(GrundyValues::up_to(self.game.get_rule(), largest, budget)?.of(heaps))
     }

@@ -35,8 +35,8 @@ impl<G: OnARow<State: 'static, Move: 'static>> Row<G> {
 
     /// The indices of the piles that `mv` removes.
     fn list_taken(&self, state: &AnyState, mv: &AnyMove) -> Indices {
-        let (Position { start, end, .. }, take) =
-            (self.get_position(state), self.0.get_take(mv.expect_type()));
+        let Position { start, end, .. } = self.get_position(state);
+        let take = self.0.get_take(mv.expect_type());
         (start..start + take.left).chain(end - take.right..end)
     }
 

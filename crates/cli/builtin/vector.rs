@@ -20,12 +20,11 @@ pub fn build_game(
     is_misere: bool,
     numbers: Vec<i64>,
 ) -> Result<VectorGame, Failure> {
-    let game =
-        VectorGame::new(rules, &convert_to_heaps(numbers)?).map_err(|error| match error {
-            SetupError::VectorLength { .. } => attribute_error("--move")(error),
-            _ => Failure::from_usage(error),
-        })?;
-    Ok(if is_misere { game.misere() } else { game })
+    match VectorGame::new(rules, &convert_to_heaps(numbers)?) {
+        Ok(game) => Ok(if is_misere { game.misere() } else { game }),
+        Err(error @ SetupError::VectorLength { .. }) => Err(attribute_error("--move")(error)),
+        Err(error) => Err(Failure::from_usage(error)),
+    }
 }
 
 impl Playable for VectorGame {
@@ -53,10 +52,8 @@ impl Playable for VectorGame {
 
     #[inline]
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
-        self.check_move(
-            state,
-            AnyMove::new(text.parse::<Vector>().map_err(|error| error.to_string())?),
-        )
+        let mv = text.parse::<Vector>().map_err(|error| error.to_string())?;
+        self.check_move(state, AnyMove::new(mv))
     }
 
     fn list_coordinate_names(&self) -> Vec<String> {

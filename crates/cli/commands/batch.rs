@@ -43,7 +43,8 @@ pub fn print_batch(
 ) -> Result<(), Failure> {
     let print_alone = |games: &mut Games, index, output: &mut Output| {
         context.run_on_game(games, index, |playable, limits| {
-            print_game(playable, index, limits, &limits.create_retry_budget(), output)
+            limits.allow_retained_memory();
+            print_game(playable, index, limits, &limits.create_budget(), output)
         })
     };
     let game_count = games.len();

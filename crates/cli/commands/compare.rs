@@ -79,7 +79,8 @@ fn compare_games(args: &CompareArgs, context: &Context, output: &mut Output) -> 
             output.flush()?;
             if let Some(file) = &args.plot_order {
                 let job = format!("tracing {}", playable.format_title());
-                let svg = draw_order(playable, task.state(), &limits.create_retry_budget());
+                limits.allow_retained_memory();
+                let svg = draw_order(playable, task.state(), &limits.create_budget());
                 file.save_svg(&svg.map_err(|error| limits.make_failure(&job, error))?)?;
             }
             Ok(comparison)

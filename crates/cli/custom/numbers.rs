@@ -12,10 +12,7 @@ pub trait FromNumbers: Sized {
     /// and otherwise generates that many random numbers.
     const COUNT: Option<usize> = None;
 
-    /// Converts the numbers of one game.
-    ///
-    /// # Errors
-    /// A message for the user, if the numbers do not describe a game.
+    /// Converts the numbers of one game, or returns a message for the user if they describe none.
     fn from_numbers(numbers: Vec<i64>) -> Result<Self, String>;
 }
 

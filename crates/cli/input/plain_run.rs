@@ -33,8 +33,8 @@ impl Scanner<'_> {
             .reserve_items(&mut self.numbers, BLOCK_LENGTH.min(text.len() - self.offset) / 2)?;
         self.offset = parse_block(text, self.offset..first_end, gap, &mut self.numbers);
         // A longer run continues in rounds: threads parse blocks while the previous ones are appended.
-        let (mut has_more, mut blocks) =
-            (self.offset >= first_end, Vec::<(Vec<i64>, Range<usize>)>::new());
+        let mut has_more = self.offset >= first_end;
+        let mut blocks = Vec::<(Vec<i64>, Range<usize>)>::new();
         while has_more || !blocks.is_empty() {
             let find_next_start = |start: &usize| {
                 let rest = text.get(start + BLOCK_LENGTH..).unwrap_or_default();

@@ -68,7 +68,7 @@ fn get_thread_overhead(metric: Metric) -> u64 {
 impl MemoryMonitor {
     pub fn new(max_memory: Option<u64>, requested_thread_count: usize) -> Self {
         let limits = list_limits(max_memory);
-        let usage = system::measure_usage().unwrap_or_default();
+        let usage = system::measure_usage();
         // Additional threads may take a quarter of each limit.
         let counts =
             limits.iter().map(|&(bytes, _, metric)| bytes / 4 / get_thread_overhead(metric));
@@ -104,7 +104,7 @@ impl MemoryMonitor {
     /// Raises each threshold just above the current usage, though not to its limit. The allocator may
     /// retain what a stopped engine has freed, and the next engine can reuse that.
     pub fn allow_retained_memory(&self) {
-        let usage = system::measure_usage().unwrap_or_default();
+        let usage = system::measure_usage();
         for limit in &self.limits {
             let threshold =
                 (usage[limit.metric as usize] + MIB / 2).min(limit.bytes - limit.bytes / 64);
@@ -119,7 +119,7 @@ impl MemoryMonitor {
         if now < self.next_sample_nanoseconds.load(Relaxed) {
             return false;
         }
-        let usage = system::measure_usage().unwrap_or_default();
+        let usage = system::measure_usage();
         let mut min_headroom = u64::MAX;
         for (index, limit) in self.limits.iter().enumerate() {
             let threshold = limit.threshold.load(Relaxed);

@@ -82,8 +82,8 @@ impl Limits {
 
     /// A budget without the timeout of each solve, which does not apply to the input.
     pub fn create_input_budget(&self) -> Budget {
-        let (monitor, start_time, deadline) =
-            (self.monitor.clone(), self.start_time, self.deadline);
+        let Self { start_time, deadline, .. } = *self;
+        let monitor = self.monitor.clone();
         Budget::default().memory(self.get_available_bytes().0).cancel_when(move || {
             let elapsed = start_time.elapsed();
             elapsed >= deadline || monitor.is_exceeded(elapsed)
@@ -108,12 +108,6 @@ impl Limits {
         self.progress.attach_to_budget(self.create_quiet_budget())
     }
 
-    /// A budget for a solve that follows one that may have reached the memory limit.
-    pub fn create_retry_budget(&self) -> Budget {
-        self.allow_retained_memory();
-        self.create_budget()
-    }
-
     /// Lets the next solve reuse the memory that the allocator retains from earlier ones.
     pub fn allow_retained_memory(&self) {
         self.monitor.allow_retained_memory();
@@ -136,8 +130,8 @@ impl Limits {
                 (Error::Memory { needed: Bytes(bytes), limit: Bytes(bytes) }, origin)
             }
             Error::Memory { needed, limit } => {
-                let (binding, available) =
-                    (self.monitor.binding_limit(), self.get_available_bytes());
+                let binding = self.monitor.binding_limit();
+                let available = self.get_available_bytes();
                 if needed <= available && binding.origin.contains("--max-memory") {
                     return (Error::Memory { needed, limit }, "the system refused an allocation");
                 }

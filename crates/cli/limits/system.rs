@@ -27,7 +27,7 @@ pub struct SystemLimits {
 /// default of a [`Budget`] if they are unknown.
 pub fn query_default_memory_limit() -> u64 {
     let limits = query_limits();
-    let [_, address_space, data] = measure_usage().unwrap_or_default();
+    let [_, address_space, data] = measure_usage();
     let remainders = [
         limits.machine,
         limits.cgroup,
@@ -40,16 +40,16 @@ pub fn query_default_memory_limit() -> u64 {
 
 /// The resident memory of this process now, in bytes, if the system reports it.
 pub fn measure_resident_memory() -> Option<u64> {
-    Some(measure_usage()?[Metric::Resident as usize])
+    Some(measure_usage()[Metric::Resident as usize]).filter(|&bytes| bytes > 0)
 }
 
-/// The current usage, in bytes, by each [`Metric`].
+/// The current usage, in bytes, by each [`Metric`]. It is 0 if unknown.
 #[cfg(target_os = "linux")]
-pub fn measure_usage() -> Option<[u64; 3]> {
+pub fn measure_usage() -> [u64; 3] {
     use procfs::{FromRead, process::StatM};
     // `status` and `stat` hold the program's name, and fail to parse if that is not UTF-8.
-    let pages = StatM::from_file("/proc/self/statm").ok()?;
-    Some([pages.resident, pages.size, pages.data].map(|count| count * procfs::page_size()))
+    let Ok(pages) = StatM::from_file("/proc/self/statm") else { return [0; 3] };
+    [pages.resident, pages.size, pages.data].map(|count| count * procfs::page_size())
 }
 
 #[cfg(target_os = "linux")]
@@ -72,8 +72,8 @@ pub fn query_limits() -> SystemLimits {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn measure_usage() -> Option<[u64; 3]> {
-    None
+pub fn measure_usage() -> [u64; 3] {
+    [0; 3]
 }
 
 #[cfg(not(target_os = "linux"))]
