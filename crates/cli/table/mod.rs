@@ -158,7 +158,7 @@ impl<'a, 'g, 'r> Table<'a, 'g, 'r> {
         };
         let convert_margin = |(state, value, best_move)| Ok((state, value, None, best_move));
         // In a lost state without scores or distances.
-        let all_moves_tie = !self.playable.is_scored() && !(with_moves && game.allows_cycles());
+        let all_moves_tie = !(self.playable.is_scored() || with_moves && game.allows_cycles());
         let entries: BoxedIterator<Result<Entry, Error>> = match self.playable.list_table_states() {
             Some(list) => Box::new(list.states.map(|state| {
                 let grundy_value =
