@@ -16,6 +16,8 @@ use std::{
             Ordering::{Acquire, Relaxed, Release, SeqCst},
         },
     },
+    thread,
+    time::Duration,
 };
 
 use crate::{Error, Meter, Score, error::name_cell_in_panic};
@@ -26,7 +28,7 @@ const CLAIMING: usize = usize::MAX - 1;
 /// How many cells a worker fills before it publishes its progress: on one thread, and on several.
 const CHUNK_LENGTHS: [usize; 2] = [4096, 256];
 /// After so many attempts during which no other worker starts a cell, a wait has stalled.
-const MAX_ATTEMPT_COUNT: u32 = 1 << 17;
+const MAX_ATTEMPT_COUNT: u32 = 1 << 11;
 /// After so many stalls, a solve stays on one thread.
 const MAX_STALL_COUNT: u32 = 3;
 
@@ -216,7 +218,11 @@ impl<'a> Worker<'a> {
                 (0..32).for_each(|_| std::hint::spin_loop());
                 continue;
             }
-            std::thread::yield_now();
+            // A yield takes milliseconds on a busy core, so only sleeps bound the time to find a stall.
+            match attempt_count {
+                ..256 => thread::yield_now(),
+                _ => thread::sleep(Duration::from_micros(50)),
+            }
             let activity =
                 iter_others().map(|slot| slot.current.0.load(Relaxed)).fold(0, usize::wrapping_add);
             if std::mem::replace(&mut last_activity, activity) != activity {

@@ -16,7 +16,6 @@ pub type RuleResult<T> = Result<T, RuleError>;
 ///
 /// Every game with a layout has these. Implement them only for rules that can say more, such as
 /// ranges of moves, or that run outside Rust. They must list the game's moves in the game's order.
-
 pub trait GridRules: Send + Sync {
     /// What the rules need to know about a cell.
     type State: ?Sized;
