@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 use minimax_core::{Bytes, Error};
 
-use super::{cell::Cell, front, problem::Problem, retained::Job, two_ended};
+use super::{Cell, Job, Problem, front, two_ended};
 use crate::Next;
 
 /// The memory that the kernel needs while it runs.

@@ -5,8 +5,7 @@ use std::iter::successors;
 use minimax_core::{Bytes, Meter};
 
 use super::{
-    cell::Cell, kernel::estimate_working_bytes, problem::Problem, retained::RetainedCells,
-    shape::Shape, two_ended::checkpoints::Checkpoints,
+    Cell, Problem, RetainedCells, Shape, kernel::estimate_working_bytes, two_ended::Checkpoints,
 };
 
 /// The queries that a sweep must serve.

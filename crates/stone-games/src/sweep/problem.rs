@@ -4,13 +4,14 @@ use std::ops::Range;
 
 use minimax_core::{Error, Meter, Score, ZeroedCells};
 
-use super::{cell::Cell, tuning::Tuning};
+use super::{Cell, Tuning};
 use crate::{Counts, Ends, Next, Piles, Position, RowRules, Scoring, row::MRule};
 
 /// The column of states that have no M, or one that allows taking all remaining piles.
 pub(super) const UNCONSTRAINED_COLUMN: usize = 0;
 
 /// The game from one position on, as if that were the whole row.
+#[derive(Clone)]
 pub(super) struct Problem {
     pub(super) piles: Piles,
     /// With M starting at the root's.

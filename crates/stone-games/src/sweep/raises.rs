@@ -9,7 +9,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::cell::{Cell, PADDING, update_cells};
+use super::{Cell, PADDING, update_cells};
 use crate::row::MRule;
 
 /// The window for a band of cells that all have the same columns.
@@ -28,11 +28,6 @@ pub(super) fn get_block_floor(rule: MRule, m: usize) -> usize {
     let block_maxima =
         std::iter::successors(Some(rule.start), |&max_m| Some(rule.get_max_take(max_m)));
     block_maxima.take_while(|&max_m| max_m < m).last().unwrap_or(rule.start - 1)
-}
-
-#[inline(always)]
-fn find_minimum<S: Simd, V: SimdBase<S>, const N: usize>(inputs: [V; N]) -> V {
-    inputs[0].min(inputs[N - 1])
 }
 
 fn count_slots(rule: MRule, max_m: usize) -> usize {
@@ -95,29 +90,20 @@ impl<'a, T: Cell> RaiseWindow<'a, T> {
     ) {
         let (width, slot) = (self.width, self.get_slot(raise.group));
         let (running, slot) = self.cells.split_at_mut(slot.start);
-        // Two loops, since reading a fresh slot before writing it would fault its pages in twice.
+        // Clear the slot first: reading a fresh slot before writing it faults its pages in twice.
         if raise.is_first_of_group {
-            update_cells!(simd, width, [running, slot], successors, |[running, _], inputs| {
-                let minimum = find_minimum(inputs);
-                [running.min(minimum), minimum]
-            });
-        } else {
-            update_cells!(simd, width, [running, slot], successors, |[running, slot], inputs| {
-                [running.min(find_minimum(inputs)), slot.min(find_minimum(inputs))]
-            });
+            slot[..width].fill(T::INFINITY);
         }
+        update_cells!(simd, width, [running, slot], successors, |[running, slot], inputs| {
+            let minimum = inputs[0].min(inputs[N - 1]);
+            [running.min(minimum), slot.min(minimum)]
+        });
         if raise.is_last_of_block {
             self.cells[..width].fill(T::INFINITY);
             for m in raise.group..self.max_m.min(raise.x - 1) {
                 let ranges = [self.get_slot(m), self.get_slot(m + 1)];
                 if let Ok([below, slot]) = self.cells.get_disjoint_mut(ranges) {
-                    update_cells!(
-                        simd,
-                        width,
-                        [slot],
-                        [below],
-                        |[slot], [below]| [slot.min(below)]
-                    );
+                    update_cells!(simd, width, [slot], [below], |[a], [b]| [a.min(b)]);
                 }
             }
         }

@@ -3,13 +3,10 @@
 use minimax_core::{Error, Meter, Score};
 
 use super::{
-    cell::Cell,
+    Cell, Job, Problem, RetainedCells, Tuning,
     kernel::{estimate_working_bytes, sweep_cells},
     plan::{Extent, Plan},
-    problem::Problem,
-    retained::{Job, RetainedCells},
-    tuning::Tuning,
-    two_ended::checkpoints::Checkpoints,
+    two_ended::Checkpoints,
 };
 use crate::{
     Piles, Position, RowRules,
@@ -28,7 +25,7 @@ pub(super) struct SweepSolver<T> {
     /// The last position whose successors were requested.
     line_end: Option<Position>,
     random_access_count: usize,
-    table: Option<(RetainedCells<T>, Problem)>,
+    table: Option<RetainedCells<T>>,
     checkpoints: Option<Checkpoints<T>>,
 }
 
@@ -47,8 +44,7 @@ impl<T: Cell> PositionSolver for SweepSolver<T> {
     }
 
     fn prepare_successors(&mut self, position: Position, meter: &mut Meter) -> Result<(), Error> {
-        let table = self.table.as_ref();
-        if !table.is_some_and(|(retained, problem)| retained.has_successors(problem, position)) {
+        if !self.table.as_ref().is_some_and(|table| table.has_successors(position)) {
             self.replace_table(position, Extent::Line, meter)?;
         }
         self.line_end = Some(position);
@@ -64,7 +60,7 @@ impl<T: Cell> SweepSolver<T> {
 
     #[inline]
     fn get_value(&self, position: Position) -> Option<Score> {
-        self.table.as_ref().and_then(|(retained, problem)| retained.get_value(problem, position))
+        self.table.as_ref()?.get_value(position)
     }
 
     /// Replaces the table with one that has `position`.
@@ -88,41 +84,25 @@ impl<T: Cell> SweepSolver<T> {
         // A whole table from the origin serves all later queries too.
         let whole_plan = Plan::choose_whole::<T>(&origin, extent, meter)
             .filter(|_| origin.contains_position(position));
-        self.table = Some(match (whole_plan, resumed_shape.zip(self.checkpoints.as_ref())) {
-            (Some(plan), _) => (self.sweep_problem(&origin, &plan, meter)?, origin),
-            (None, Some((shape, checkpoints))) => {
-                let bytes = checkpoints.bytes + RetainedCells::<T>::estimate_bytes(&problem, shape);
-                meter.set_table_bytes(bytes + estimate_working_bytes::<T>(&problem))?;
-                let mut retained = RetainedCells::new(&problem, shape)?;
-                checkpoints.resume_sweep(&mut Job {
-                    problem: &problem,
-                    retained: &mut retained,
-                    meter,
-                })?;
-                (retained, problem)
-            }
-            (None, None) => {
-                let plan = Plan::choose_plan::<T>(&problem, extent, meter);
-                (self.sweep_problem(&problem, &plan, meter)?, problem)
-            }
-        });
-        Ok(())
-    }
-
-    fn sweep_problem(
-        &mut self,
-        problem: &Problem,
-        plan: &Plan,
-        meter: &mut Meter,
-    ) -> Result<RetainedCells<T>, Error> {
-        self.checkpoints = None;
-        meter.set_table_bytes(plan.bytes + estimate_working_bytes::<T>(problem))?;
-        let mut retained = RetainedCells::new(problem, plan.shape)?;
-        let job = &mut Job { problem, retained: &mut retained, meter };
-        match plan.checkpoint_interval {
-            Some(interval) => self.checkpoints = Some(Checkpoints::record_sweep(interval, job)?),
-            None => sweep_cells(job)?,
+        let is_resumed = whole_plan.is_none() && resumed_shape.is_some();
+        self.checkpoints = self.checkpoints.take().filter(|_| is_resumed);
+        let (plan, problem) = match (whole_plan, resumed_shape) {
+            (Some(plan), _) => (plan, &origin),
+            (None, Some(shape)) => (Plan::from_shape::<T>(&problem, shape), &problem),
+            (None, None) => (Plan::choose_plan::<T>(&problem, extent, meter), &problem),
+        };
+        let bytes = self.checkpoints.as_ref().map_or(plan.bytes, |list| list.bytes + plan.bytes);
+        meter.set_table_bytes(bytes + estimate_working_bytes::<T>(problem))?;
+        let mut table = RetainedCells::new(problem, plan.shape)?;
+        let job = &mut Job { problem, retained: &mut table, meter };
+        if let Some(checkpoints) = &self.checkpoints {
+            checkpoints.resume_sweep(job)?;
+        } else if let Some(interval) = plan.checkpoint_interval {
+            self.checkpoints = Some(Checkpoints::record_sweep(interval, job)?);
+        } else {
+            sweep_cells(job)?;
         }
-        meter.set_table_bytes(plan.bytes).map(|()| retained)
+        self.table = Some(table);
+        meter.set_table_bytes(bytes)
     }
 }

@@ -13,11 +13,7 @@ use minimax_core::Error;
 
 use crate::{
     row::MRule,
-    sweep::{
-        cell::Cell,
-        problem::{Problem, UNCONSTRAINED_COLUMN},
-        retained::{Job, RetainedCells},
-    },
+    sweep::{Cell, Job, Problem, RetainedCells, UNCONSTRAINED_COLUMN},
 };
 
 /// The cells in the rings before that of `m`.
@@ -58,7 +54,7 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
         }
         job.meter.report_progress(end as u64, pile_count as u64 + 1);
     }
-    let (rows, retained) = job.retained.get_front(problem, UNCONSTRAINED_COLUMN);
+    let (rows, retained) = job.retained.get_front(UNCONSTRAINED_COLUMN);
     retained.copy_from_slice(&columns.unconstrained[rows.start..][..rows.len()]);
     Ok(())
 }
@@ -135,7 +131,7 @@ impl<T: Cell> Columns<'_, T> {
         for (rows, slot) in split_at_wraparound(m, rows.clone()) {
             write_cells(rows, &mut self.rings[slot..]);
         }
-        let (retained_rows, cells) = retained.get_front(self.problem, m);
+        let (retained_rows, cells) = retained.get_front(m);
         let rows = rows.start.max(retained_rows.start)..rows.end.min(retained_rows.end);
         if !rows.is_empty() {
             write_cells(rows.clone(), &mut cells[rows.start - retained_rows.start..]);

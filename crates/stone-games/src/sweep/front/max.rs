@@ -10,14 +10,11 @@ use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
 use minimax_core::Error;
 
-use super::window::make_short_window;
 use crate::{
     row::MRule,
     sweep::{
-        cell::{Cell, PADDING, align_cells},
-        problem::{Problem, UNCONSTRAINED_COLUMN},
+        Cell, Job, PADDING, Problem, UNCONSTRAINED_COLUMN, align_cells,
         raises::{self, Raise, RaiseWindow},
-        retained::Job,
     },
 };
 
@@ -54,8 +51,7 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
     rule: MRule,
     Job { problem, retained, meter }: &mut Job<T>,
 ) -> Result<(), Error> {
-    let (pile_count, height, length) =
-        (problem.pile_count, get_band_height(problem), get_buffer_length(problem));
+    let (height, length) = (get_band_height(problem), get_buffer_length(problem));
     let mut arena = problem.allocate_cells::<T>(count_cells(problem, rule))?;
     let (buffers, mut arena) = align_cells(&mut arena).split_at_mut(4 * length);
     let make_band =
@@ -73,11 +69,11 @@ pub(in crate::sweep) fn sweep_cells<S: Simd, T: Cell>(
         minimum = minimum.min(cells[row]);
     }
     let mut retain_column = |column, cells: &[T]| {
-        let (rows, retained) = retained.get_front(problem, column);
+        let (rows, retained) = retained.get_front(column);
         retained.copy_from_slice(&cells[height + rows.start..][..rows.len()]);
     };
     retain_column(UNCONSTRAINED_COLUMN, cells);
-    meter.record_work(pile_count as u64 + 1, pile_count as u64)?;
+    meter.record_work(problem.pile_count as u64 + 1, problem.pile_count as u64)?;
 
     let max_m = problem.columns.end - 1;
     for m in (rule.start..=rule.get_max_take(max_m)).rev() {
@@ -117,38 +113,14 @@ struct Column<'a, T> {
 }
 
 impl<T: Cell> Column<'_, T> {
+    /// Computes `rows` in blocks of `m`.
     #[inline(always)]
     fn fill_rows<S: Simd>(&mut self, simd: S, m: usize, rows: Range<usize>) {
-        match m {
-            1 => self.fill_in_registers::<0>(rows),
-            2 => self.fill_in_registers::<1>(rows),
-            3 => self.fill_in_registers::<2>(rows),
-            4 => self.fill_in_registers::<3>(rows),
-            5 => self.fill_in_registers::<4>(rows),
-            6 => self.fill_in_registers::<5>(rows),
-            7 => self.fill_in_registers::<6>(rows),
-            8 => self.fill_in_registers::<7>(rows),
-            _ => {
-                let mut first = rows.start;
-                while first < rows.end {
-                    self.scan_suffixes(simd, first - m..first);
-                    self.fill_with_vectors(simd, m, first..rows.end.min(first + m));
-                    first += m;
-                }
-            }
-        }
-    }
-
-    /// Computes `rows` for an M of `OLDER` + 1, where blocks would be mostly overhead.
-    #[inline(never)]
-    fn fill_in_registers<const OLDER: usize>(&mut self, rows: Range<usize>) {
-        let mut push_cell = make_short_window::<T, OLDER>();
-        let previous_cells = &self.cells[rows.start - OLDER - 1..rows.start];
-        let mut minimum = previous_cells.iter().fold(T::INFINITY, |_, &cell| push_cell(cell));
-        let inputs = self.gains[rows.clone()].iter().zip(&self.bounds[rows.clone()]);
-        for (cell, (gain, &bound)) in self.cells[rows].iter_mut().zip(inputs) {
-            *cell = gain.subtract_cell(minimum.min(bound));
-            minimum = push_cell(*cell);
+        let mut first = rows.start;
+        while first < rows.end {
+            self.scan_suffixes(simd, first - m..first);
+            self.fill_with_vectors(simd, m, first..rows.end.min(first + m));
+            first += m;
         }
     }
 

@@ -3,4 +3,3 @@
 pub(super) mod counts;
 pub(super) mod last;
 pub(super) mod max;
-mod window;

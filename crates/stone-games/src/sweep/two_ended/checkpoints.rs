@@ -8,17 +8,12 @@
 use minimax_core::{Bytes, Error};
 
 use super::{
+    count_row_cells,
     counts::{Frontier, advance_to_row, count_frontier_rows},
-    row::count_row_cells,
 };
 use crate::{
     Counts, Position,
-    sweep::{
-        cell::Cell,
-        problem::Problem,
-        retained::{Job, RetainedCells},
-        shape::Shape,
-    },
+    sweep::{Cell, Job, Problem, RetainedCells, Shape},
 };
 
 pub(in crate::sweep) struct Checkpoints<T> {
@@ -74,9 +69,8 @@ impl<T: Cell> Checkpoints<T> {
         let is_included = self.root.contains_piles_of(problem.root)
             && problem.rules.m.is_none()
             && self.counts == problem.rules.counts;
-        is_included.then(|| {
-            Shape::from_depth(problem.pile_count - last_row / self.interval * self.interval)
-        })
+        let first_row = last_row - last_row % self.interval;
+        is_included.then(|| Shape::from_depth(problem.pile_count - first_row))
     }
 
     /// Runs `job`, whose shape is from [`get_resumed_shape`](Self::get_resumed_shape).

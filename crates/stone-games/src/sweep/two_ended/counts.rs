@@ -9,15 +9,8 @@ use fearless_simd::{dispatch, prelude::*};
 use fearless_simd_macros::simd;
 use minimax_core::{Error, Meter};
 
-use super::{
-    row::{Row, RowSums, count_row_cells},
-    window::Window,
-};
-use crate::sweep::{
-    cell::{Cell, update_cells},
-    problem::{Problem, UNCONSTRAINED_COLUMN},
-    retained::Job,
-};
+use super::{Row, RowSums, Window, count_row_cells};
+use crate::sweep::{Cell, Job, Problem, UNCONSTRAINED_COLUMN, update_cells};
 
 /// How the rows of a sweep are computed.
 #[derive(Clone, Copy)]
@@ -83,7 +76,7 @@ pub(super) struct Frontier<T> {
 impl<T: Cell> Frontier<T> {
     pub(super) fn new(problem: &Problem, meter: &Meter) -> Result<Self, Error> {
         let method = Method::choose_method(problem);
-        let window = method.has_window.then(|| Window::new(problem, 0, meter)).transpose()?;
+        let window = method.has_window.then(|| Window::new(problem, meter)).transpose()?;
         Ok(Self { method, next_row: 0, rows: VecDeque::new(), window })
     }
 
@@ -141,7 +134,7 @@ fn advance_frontier<S: Simd, T: Cell>(
         } else {
             pass_count = apply_each_count(simd, problem, row, rows, &mut cells, &sums);
         }
-        retained.retain_row(problem, UNCONSTRAINED_COLUMN, row, &cells);
+        retained.retain_row(UNCONSTRAINED_COLUMN, row, &cells);
         rows.push_back(cells);
         meter.report_progress(pile_count.pow(2) - (width - 1).pow(2), pile_count.pow(2));
         meter.record_work(width, width * pass_count)?;

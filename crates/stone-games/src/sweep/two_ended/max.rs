@@ -10,20 +10,16 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd_macros::simd;
-use minimax_core::{Error, Meter};
+use minimax_core::Error;
 use rayon::prelude::*;
 
-use super::{
-    row::{Row, RowSums, count_row_cells},
-    window::Window,
-};
+use super::{Row, RowSums, Window, count_row_cells};
 use crate::{
     row::MRule,
     sweep::{
-        cell::{Cell, PADDING, align_cells, update_cells},
-        problem::{Problem, UNCONSTRAINED_COLUMN},
+        Cell, Job, PADDING, Problem, UNCONSTRAINED_COLUMN, align_cells,
         raises::{self, Raise, RaiseWindow, get_block_floor},
-        retained::{Job, RetainedCells},
+        update_cells,
     },
 };
 
@@ -36,8 +32,8 @@ fn iter_bands(problem: &Problem, rule: MRule) -> impl Iterator<Item = (usize, us
 }
 
 fn count_band_cells(problem: &Problem, rule: MRule) -> usize {
-    let mut counts =
-        iter_bands(problem, rule).map(|(max_m, width)| raises::count_cells(rule, max_m, width));
+    let count_cells = |(max_m, width)| raises::count_cells(rule, max_m, width);
+    let mut counts = iter_bands(problem, rule).map(count_cells);
     counts.try_fold(PADDING, usize::checked_add).unwrap_or(usize::MAX)
 }
 
@@ -70,11 +66,8 @@ fn run_for_each<I: Send>(
 ) {
     if worker_count > 1 {
         let chunk_length = items.len().div_ceil(8 * worker_count);
-        items
-            .par_iter_mut()
-            .enumerate()
-            .with_max_len(chunk_length)
-            .for_each(|(index, item)| task(index, item));
+        let items = items.par_iter_mut().enumerate().with_max_len(chunk_length);
+        items.for_each(|(index, item)| task(index, item));
     } else {
         items.iter_mut().enumerate().for_each(|(index, item)| task(index, item));
     }
@@ -96,15 +89,15 @@ fn sweep_columns<S: Simd, T: Cell>(
     simd: S,
     rule: MRule,
     worker_count: usize,
-    Job { problem, retained, meter }: &mut Job<T>,
+    job: &mut Job<T>,
 ) -> Result<(), Error> {
+    let problem = job.problem;
     let mut arena = problem.allocate_cells::<T>(count_band_cells(problem, rule))?;
     let mut arena = align_cells(&mut arena);
     let make_band = |(max_m, width)| RaiseWindow::new(rule, max_m, width, &mut arena);
     let bands = iter_bands(problem, rule).map(make_band).collect();
-    let mut shared = SharedInputs { problem, sums: RowSums::new(problem, 0, meter)?, bands };
-    let mut workers =
-        vec![sweep_unconstrained_column(simd, &shared, retained, meter)?; worker_count];
+    let mut shared = SharedInputs { problem, sums: RowSums::new(problem, 0, job.meter)?, bands };
+    let mut workers = vec![sweep_unconstrained_column(simd, &shared, job)?; worker_count];
 
     let max_m = problem.columns.end - 1;
     let mut m = rule.get_max_take(max_m);
@@ -114,8 +107,8 @@ fn sweep_columns<S: Simd, T: Cell>(
         let batch = (floor + 1).max((m + 1).saturating_sub(worker_count))..m + 1;
         let workers = &mut workers[..batch.len()];
         if m <= max_m {
-            sweep_batch(simd, &shared, workers, batch.clone(), retained, meter)?;
-            problem.report_columns(batch.start, meter);
+            sweep_batch(simd, &shared, workers, batch.clone(), job)?;
+            problem.report_columns(batch.start, job.meter);
         }
         let raises = batch.clone().zip(&*workers).rev().filter(|&(x, _)| x > rule.start);
         let raises: Vec<_> =
@@ -123,7 +116,7 @@ fn sweep_columns<S: Simd, T: Cell>(
         run_for_each(worker_count, &mut shared.bands, |row, band| {
             push_raises(simd, row, band, &raises)
         });
-        meter.record_work(0, problem.pile_count as u64)?;
+        job.meter.record_work(0, problem.pile_count as u64)?;
         m = batch.start - 1;
     }
     Ok(())
@@ -133,11 +126,9 @@ fn sweep_columns<S: Simd, T: Cell>(
 fn sweep_unconstrained_column<S: Simd, T: Cell>(
     simd: S,
     shared: &SharedInputs<T>,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    Job { problem, retained, meter }: &mut Job<T>,
 ) -> Result<Worker<T>, Error> {
-    let problem = shared.problem;
-    let (mut rows, mut window) = (Vec::<Row<T>>::new(), Window::new(problem, 0, meter)?);
+    let (mut rows, mut window) = (Vec::<Row<T>>::new(), Window::new(problem, meter)?);
     for row in 0..=problem.pile_count {
         let mut cells = Row::new(problem, row, meter)?;
         if let Some(previous) = rows.last() {
@@ -146,7 +137,7 @@ fn sweep_unconstrained_column<S: Simd, T: Cell>(
         } else {
             cells.fill(T::from_score(0));
         }
-        retained.retain_row(problem, UNCONSTRAINED_COLUMN, row, &cells);
+        retained.retain_row(UNCONSTRAINED_COLUMN, row, &cells);
         meter.record_work(problem.get_width(row) as u64, problem.get_width(row) as u64)?;
         rows.push(cells);
     }
@@ -159,10 +150,8 @@ fn sweep_batch<S: Simd, T: Cell>(
     shared: &SharedInputs<T>,
     workers: &mut [Worker<T>],
     batch: Range<usize>,
-    retained: &mut RetainedCells<T>,
-    meter: &mut Meter,
+    Job { problem, retained, meter }: &mut Job<T>,
 ) -> Result<(), Error> {
-    let problem = shared.problem;
     for first in problem.get_rows(batch.start).step_by(batch.start) {
         let (mut older, mut strips) = (Vec::new(), Vec::new());
         for (m, Worker { rows, window }) in batch.clone().zip(&mut *workers) {
@@ -178,7 +167,7 @@ fn sweep_batch<S: Simd, T: Cell>(
         for ((m, solved_rows), (strip, _)) in batch.clone().zip(older).zip(strips) {
             let mut state_count = 0;
             for (row, cells) in (solved_rows.len()..).zip(strip) {
-                retained.retain_row(problem, m, row, cells);
+                retained.retain_row(m, row, cells);
                 state_count += problem.get_width(row) as u64;
             }
             meter.record_work(state_count, state_count)?;

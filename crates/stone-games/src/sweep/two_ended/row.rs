@@ -4,10 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use minimax_core::{Error, Meter};
 
-use crate::sweep::{
-    cell::{Cell, PADDING, align_cells},
-    problem::Problem,
-};
+use crate::sweep::{Cell, PADDING, Problem, align_cells};
 
 /// A cell for each first pile and [`PADDING`] more, from the start of a cache line. A clone may start
 /// elsewhere, which costs only speed.

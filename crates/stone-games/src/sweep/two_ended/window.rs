@@ -7,11 +7,8 @@
 use fearless_simd::prelude::*;
 use minimax_core::{Error, Meter};
 
-use super::row::{Row, RowSums};
-use crate::sweep::{
-    cell::{Cell, update_cells},
-    problem::Problem,
-};
+use super::{Row, RowSums};
+use crate::sweep::{Cell, Problem, update_cells};
 
 /// The minimum cells of the rows added since it was cleared.
 #[derive(Clone)]
@@ -24,10 +21,9 @@ pub(super) struct Window<T> {
 }
 
 impl<T: Cell> Window<T> {
-    pub(super) fn new(problem: &Problem, first_row: usize, meter: &Meter) -> Result<Self, Error> {
-        let by_start = Row::new(problem, first_row, meter)?;
-        let by_end = Row::new(problem, first_row, meter)?;
-        Ok(Self { by_start, by_end, first_row, pile_count: problem.pile_count })
+    pub(super) fn new(problem: &Problem, meter: &Meter) -> Result<Self, Error> {
+        let (by_start, by_end) = (Row::new(problem, 0, meter)?, Row::new(problem, 0, meter)?);
+        Ok(Self { by_start, by_end, first_row: 0, pile_count: problem.pile_count })
     }
 
     /// A copy for the rows from `first_row` on of `problem`, whose root starts `offset` piles later.
@@ -54,7 +50,7 @@ impl<T: Cell> Window<T> {
 
     /// Empties the window for the rows from `first` on.
     #[inline(always)]
-    pub(super) fn clear_minima(&mut self, first: usize) {
+    fn clear_minima(&mut self, first: usize) {
         self.by_start[..=self.pile_count - first].fill(T::INFINITY);
         self.by_end[first - self.first_row..=self.pile_count - self.first_row].fill(T::INFINITY);
     }
@@ -123,16 +119,11 @@ impl<T: Cell> Window<T> {
         is_bounded: bool,
         sums: &RowSums<T>,
     ) {
-        let ((width, [by_start, by_end]), [from, to]) =
-            (self.get_minima(row), sums.get_bounds(row));
-        update_cells!(
-            simd,
-            width,
-            [cells],
-            [by_start, by_end, from, to],
-            |[old], [a, b, from, to]| {
-                [from - to - if is_bounded { old.min(a).min(b) } else { a.min(b) }]
-            }
-        );
+        let (width, [by_start, by_end]) = self.get_minima(row);
+        let [from, to] = sums.get_bounds(row);
+        let sources = [by_start, by_end, from, to];
+        update_cells!(simd, width, [cells], sources, |[old], [a, b, from, to]| {
+            [from - to - if is_bounded { old.min(a).min(b) } else { a.min(b) }]
+        });
     }
 }
