@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use primal_check::miller_rabin as is_prime;
+
 use super::{Family, HeapRule};
 
 /// The primes below this are sieved once. Larger numbers are tested one at a time.
@@ -40,23 +42,4 @@ impl HeapRule for Primes {
     fn can_take_whole(&self, heap: u64) -> bool {
         is_prime(heap)
     }
-}
-
-/// The Miller–Rabin test, which these bases make exact for every `u64`.
-fn is_prime(number: u64) -> bool {
-    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    if number < 2 || BASES.iter().any(|&base| number.is_multiple_of(base)) {
-        return BASES.contains(&number);
-    }
-    let multiply =
-        |left: u64, right: u64| (u128::from(left) * u128::from(right) % u128::from(number)) as u64;
-    let shift = (number - 1).trailing_zeros();
-    BASES.iter().all(|&base| {
-        // `base` to the odd part of `number - 1`, from the highest bit down.
-        let power = (shift..=number.ilog2()).rev().fold(1, |power, bit| {
-            multiply(multiply(power, power), if (number - 1) >> bit & 1 == 1 { base } else { 1 })
-        });
-        let squares = std::iter::successors(Some(power), |&power| Some(multiply(power, power)));
-        power == 1 || squares.take(shift as usize).any(|square| square == number - 1)
-    })
 }
