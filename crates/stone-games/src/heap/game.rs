@@ -3,12 +3,13 @@
 use std::{iter::successors, ops::RangeInclusive};
 
 use minimax_core::{
-    BoxedSolver, Engine, EngineInfo, Score, Transition, ZeroSumGame, general_engines,
+    BoxedIterator, BoxedSolver, Engine, EngineInfo, Error, MeasureKind, Meter, Score, Solver,
+    Transition, ZeroSumGame, general_engines,
 };
 
 use super::{
-    Family, GrundyValues, HeapMove, HeapRule, heap_move::normalize_heaps,
-    sprague_grundy::GrundySolver,
+    Family, GrundyValues, HeapMove, HeapRule, heap_move::normalize_heaps, line::follow_line,
+    winning::list_sizes,
 };
 
 /// Heaps under a [`HeapRule`]. A move changes one heap. The value is 1 for a win and −1 for a loss.
@@ -143,10 +144,49 @@ impl<R: HeapRule> Engine<HeapGame<R>> for SpragueGrundy {
     }
 
     fn create_solver<'g>(&self, game: &'g HeapGame<R>) -> BoxedSolver<'g, HeapGame<R>> {
-        Box::new(GrundySolver {
-            game,
-            is_misere: game.is_misere,
-            values: GrundyValues::new(&game.rule),
+        Box::new(GrundySolver { game, values: GrundyValues::new(&game.rule) })
+    }
+}
+
+struct GrundySolver<'g, R> {
+    game: &'g HeapGame<R>,
+    values: GrundyValues<&'g R>,
+}
+
+impl<R: HeapRule> Solver<HeapGame<R>> for GrundySolver<'_, R> {
+    fn compute_value(&mut self, heaps: &Vec<u64>, meter: &mut Meter) -> Result<Score, Error> {
+        if self.game.is_misere && !self.game.rule.family().is_subtraction() {
+            let problem = "Grundy values decide misère play only for subtraction games";
+            return Err(Error::Unfit(problem.into()));
+        }
+        self.values.extend_to(heaps.iter().copied().max().unwrap_or(0), meter)?;
+        meter.record_work(0, heaps.len() as u64)?;
+        if !self.game.is_misere {
+            return Ok(self.values.of(heaps).unwrap_or(0).cast_signed());
+        }
+        let is_losing = self.values.sum_heaps(heaps, true).is_some_and(|sum| sum.is_losing());
+        Ok(if is_losing { -1 } else { 1 })
+    }
+
+    fn measure(&self) -> MeasureKind {
+        if self.game.is_misere { MeasureKind::Margin } else { MeasureKind::Grundy }
+    }
+
+    fn list_best_moves<'s>(&'s self, heaps: &'s Vec<u64>) -> Option<BoxedIterator<'s, HeapMove>> {
+        let sum = self.values.sum_heaps(heaps, self.game.is_misere)?;
+        Some(if sum.is_losing() {
+            // All moves tie.
+            Box::new(self.game.moves(heaps))
+        } else {
+            Box::new(self.values.iter_winning_moves(list_sizes(heaps), sum))
         })
+    }
+
+    fn follow_line(
+        &mut self,
+        heaps: &mut Vec<u64>,
+        record: &mut dyn FnMut(HeapMove) -> bool,
+    ) -> bool {
+        follow_line(&self.values, self.game.is_misere, heaps, record).is_some()
     }
 }

@@ -10,10 +10,7 @@ mod octal;
 mod period;
 mod primes;
 mod rule;
-mod sprague_grundy;
 mod subtraction;
-mod sum;
-mod table;
 mod winning;
 
 pub use game::{HeapGame, SpragueGrundy};
