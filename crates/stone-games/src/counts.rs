@@ -24,10 +24,7 @@ impl Counts {
         Self { min: 1, max, sparse: None }
     }
 
-    /// Every number in `range`.
-    ///
-    /// # Errors
-    /// If `range` is empty or includes 0.
+    /// Every number in `range`. It fails if `range` is empty or includes 0.
     pub fn range(range: RangeInclusive<u64>) -> Result<Self, SetupError> {
         match range.into_inner() {
             (0, _) => Err(SetupError::Rule("a move must take at least 1")),
@@ -38,10 +35,7 @@ impl Counts {
         }
     }
 
-    /// Exactly the numbers in `counts`, in any order.
-    ///
-    /// # Errors
-    /// If `counts` is empty or includes 0.
+    /// Exactly the numbers in `counts`, in any order. It fails if `counts` is empty or includes 0.
     pub fn set(counts: impl IntoIterator<Item = u64>) -> Result<Self, SetupError> {
         let mut counts: Vec<u64> = counts.into_iter().collect();
         counts.sort_unstable();

@@ -49,11 +49,8 @@ impl<G: OnARow> Engine<G> for Merge {
             Box::new(MergeSolver { piles, cache, query_count, unmerged_count, is_sweeping, sweep })
                 as _
         });
-        adapt_solver(
-            game,
-            solver,
-            "merging solves only one pile from either end, scored by its taker",
-        )
+        let reason = "merging solves only one pile from either end, scored by its taker";
+        adapt_solver(game, solver, reason)
     }
 }
 
@@ -121,37 +118,24 @@ impl MergeSolver {
         let cache_bytes =
             Bytes::of::<Score>(self.cache.iter().map(|entry| entry.1.capacity()).sum());
         meter.set_table_bytes(cache_bytes)?;
-        let mut stack = MergeStack::default();
-        stack.push_piles(self.piles.iter_range(range.start..inner.0.start), meter)?;
-        stack.push_piles(inner.1.iter().copied(), meter)?;
-        stack.push_piles(self.piles.iter_range(inner.0.end..range.end), meter)?;
-        Ok(stack.piles)
+        let before = self.piles.iter_range(range.start..inner.0.start);
+        let after = self.piles.iter_range(inner.0.end..range.end);
+        merge_piles(before.chain(inner.1.iter().copied()).chain(after), meter)
     }
 }
 
-/// Piles of which none is at least as large as both neighbours.
-#[derive(Default)]
-struct MergeStack {
-    piles: Vec<Score>,
-    memory: Reservation,
-}
-
-impl MergeStack {
-    fn push_piles(
-        &mut self,
-        piles: impl Iterator<Item = Score>,
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
-        for mut right in piles {
-            while let [.., left, middle] = self.piles[..]
-                && middle >= left.max(right)
-            {
-                self.piles.truncate(self.piles.len() - 2);
-                right += left - middle;
-            }
-            self.memory.push_item(&mut self.piles, right, meter)?;
-            meter.record_work(0, 1)?;
+/// Merges `piles` until none is at least as large as both neighbours.
+fn merge_piles(piles: impl Iterator<Item = Score>, meter: &mut Meter) -> Result<Vec<Score>, Error> {
+    let (mut stack, mut memory) = (Vec::<Score>::new(), Reservation::default());
+    for mut right in piles {
+        while let [.., left, middle] = stack[..]
+            && middle >= left.max(right)
+        {
+            stack.truncate(stack.len() - 2);
+            right += left - middle;
         }
-        Ok(())
+        memory.push_item(&mut stack, right, meter)?;
+        meter.record_work(0, 1)?;
     }
+    Ok(stack)
 }

@@ -17,7 +17,6 @@ pub(crate) use adapter::{AnySolver, PositionSolver, adapt_solver, make_position_
 pub use engines::row_engines;
 pub use game::RowGame;
 pub use merge::Merge;
-
 pub use position::{Position, Take};
 pub use reference::Reference;
 pub(crate) use rules::MRule;

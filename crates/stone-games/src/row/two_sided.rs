@@ -42,11 +42,8 @@ impl ZeroSumGame for TwoSided {
     }
 
     #[inline]
-    fn transition(
-        &self,
-        &(first, remaining, m): &Self::State,
-        take: &Take,
-    ) -> Transition<Self::State> {
+    fn transition(&self, state: &Self::State, take: &Take) -> Transition<Self::State> {
+        let (first, remaining, m) = *state;
         let (x, end) = (take.left + take.right, first + remaining);
         let start = if take.right == 0 { first } else { end - x };
         let gain = self.piles.sum_taken(start..start + x);

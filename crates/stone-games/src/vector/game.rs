@@ -32,10 +32,8 @@ pub struct VectorGame {
 }
 
 impl VectorGame {
-    /// Normal play: whoever cannot move loses.
-    ///
-    /// # Errors
-    /// [`SetupError::HeapCount`] or [`SetupError::VectorLength`].
+    /// Normal play: whoever cannot move loses. It fails with [`SetupError::HeapCount`] or
+    /// [`SetupError::VectorLength`].
     pub fn new(rules: impl Into<Vec<VectorRule>>, heaps: &[u64]) -> Result<Self, SetupError> {
         let (rules, heaps) = (rules.into(), Vector::new(heaps)?);
         if let Some(rule) = rules.iter().find(|rule| rule.count_heaps() != heaps.len()) {

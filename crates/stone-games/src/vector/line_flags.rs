@@ -9,7 +9,7 @@ use minimax_core::{Bytes, Error, Meter, Reservation};
 
 use super::{
     VectorRule,
-    bits::{CHUNK_WORDS, Chunk, WORD_BITS},
+    row::{CHUNK_WORDS, Chunk, WORD_BITS},
 };
 
 /// A ring buffer of the flags of the rows within one step of the current row.

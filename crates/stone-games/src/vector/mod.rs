@@ -1,6 +1,5 @@
 //! Impartial games on one to four heaps, where a move takes a vector from all of them.
 
-mod bits;
 mod components;
 mod game;
 mod line_flags;

@@ -2,8 +2,10 @@
 
 use minimax_core::{Error, Meter};
 
-use super::bits::{CHUNK_WORDS, Chunk, WORD_BITS, set_bits};
-
+pub(super) const WORD_BITS: usize = u64::BITS as usize;
+/// The number of words that are read as one vector.
+pub(super) const CHUNK_WORDS: usize = 4;
+pub(super) type Chunk = [u64; CHUNK_WORDS];
 const CACHE_BITS: u32 = 8;
 
 pub(super) struct Row {
@@ -100,4 +102,13 @@ impl Row {
             }
         }
     }
+}
+
+/// Sets `bits` in `words` from bit `start` on. The word after that of `start` must exist.
+#[inline(always)]
+fn set_bits(words: &mut [u64], start: usize, bits: u64) {
+    let shifted = u128::from(bits) << (start % WORD_BITS);
+    let words = &mut words[start / WORD_BITS..][..2];
+    words[0] |= shifted as u64;
+    words[1] |= (shifted >> WORD_BITS) as u64;
 }

@@ -14,9 +14,8 @@ use minimax_core::{Bytes, Error, Meter};
 
 use super::{
     VectorRule,
-    bits::{CHUNK_WORDS, Chunk, iter_set_bits},
     line_flags::LineFlags,
-    row::Row,
+    row::{CHUNK_WORDS, Chunk, Row},
     table::LosingTable,
 };
 
@@ -67,8 +66,10 @@ fn solve_rows<S: Simd>(
         }
         'row: for chunk_index in 0..chunk_count {
             let is_full = u64x4::load_array_ref(simd, &row.winning[chunk_index]).simd_eq(u64::MAX);
-            for lane in iter_set_bits((!is_full).to_bitmask()) {
-                let word_index = chunk_index * CHUNK_WORDS + lane;
+            let mut lanes = (!is_full).to_bitmask();
+            while lanes != 0 {
+                let word_index = chunk_index * CHUNK_WORDS + lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
                 let losing = row.resolve_word(word_index);
                 if losing == 0 {
                     continue;

@@ -7,7 +7,7 @@ use minimax_core::{
 };
 
 use super::{
-    Vector, VectorRule, bits::WORD_BITS, ray_index::RayIndex, rule::VectorRules, sieve::run_sieve,
+    Vector, VectorRule, ray_index::RayIndex, row::WORD_BITS, rule::VectorRules, sieve::run_sieve,
     table::LosingTable,
 };
 

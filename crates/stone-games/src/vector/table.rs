@@ -5,7 +5,7 @@
 
 use minimax_core::{Error, Meter, Reservation};
 
-use super::{Vector, bits::WORD_BITS};
+use super::{Vector, row::WORD_BITS};
 
 /// The losing states among those that `max_state` dominates. Their number must fit a `usize`.
 pub(super) struct LosingTable {
