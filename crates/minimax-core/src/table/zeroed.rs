@@ -48,7 +48,7 @@ impl<T: FromBytes + Immutable + KnownLayout> Deref for ZeroedCells<T> {
     fn deref(&self) -> &[T] {
         match &self.0 {
             Storage::Allocated(cells) => cells,
-            Storage::Mapped(map) => <[T]>::ref_from_bytes(map).ok().expect("a map is aligned"),
+            Storage::Mapped(map) => <[T]>::ref_from_bytes(map).expect("a map is aligned to a page"),
         }
     }
 }
@@ -58,7 +58,7 @@ impl<T: FromBytes + IntoBytes + Immutable + KnownLayout> DerefMut for ZeroedCell
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.0 {
             Storage::Allocated(cells) => cells,
-            Storage::Mapped(map) => <[T]>::mut_from_bytes(map).ok().expect("a map is aligned"),
+            Storage::Mapped(map) => <[T]>::mut_from_bytes(map).expect("a map is aligned to a page"),
         }
     }
 }
