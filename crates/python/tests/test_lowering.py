@@ -84,6 +84,8 @@ class Instrumenter(ast.NodeTransformer):
         node = self.generic_visit(node)
         if isinstance(node, ast.Return | ast.YieldFrom) and isinstance(node.value, ast.ListComp):
             node.value = ast.GeneratorExp(node.value.elt, node.value.generators)
+        if isinstance(node, ast.AugAssign):
+            return [node, *ast.parse(f"observe({ast.unparse(node.target)})").body]
         is_read = isinstance(getattr(node, "ctx", None), ast.Load)
         if is_read or isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call | ast.Constant):
             return ast.Call(ast.Name("observe", ast.Load()), [node], [])
@@ -163,6 +165,13 @@ def test_random_programs_match_cpython():
     assert counts["ranges"] > 0.2 * PROGRAM_COUNT
     assert counts["split gains"] > 0.05 * PROGRAM_COUNT
     assert counts["equal"] > counts["raised"] > counts["overflowed"] > 0
+
+
+def test_an_overflow_in_an_unread_augmented_assignment_justifies_a_fault():
+    source = "def moves(a):\n    a += 1\n    yield 0"
+    generator = types.SimpleNamespace(dtype=None, kind="plain")
+    assert run_instrumented(generator, source, {"piles": []}, 2**61)[1]
+    assert not run_instrumented(generator, source, {"piles": []}, 2**61 - 1)[1]
 
 
 # Ranges
