@@ -78,21 +78,26 @@ impl Playable for CustomGame<'_> {
     fn parse_move(&self, state: &AnyState, text: &str) -> Result<AnyMove, String> {
         let (normalized, mut has_numeric_name) = (normalize_name(text), false);
         let mut matches = Vec::new();
-        for mv in self.game().moves(state).take(MAX_SEARCHED_MOVES) {
+        for (number, mv) in (1..).zip(self.game().moves(state).take(MAX_SEARCHED_MOVES)) {
             let name = self.format_move(&mv);
             let normalized_name = normalize_name(&name);
             has_numeric_name |= normalized_name.parse::<i128>().is_ok();
             let is_match = normalized_name == normalized && !text.is_empty();
-            if is_match && !matches.iter().any(|(_, known)| *known == mv) {
-                matches.push((name == text, mv));
+            if is_match && !matches.iter().any(|(_, _, known)| *known == mv) {
+                matches.push((name == text, number, mv));
             }
         }
-        if matches.iter().any(|&(is_exact, _)| is_exact) {
-            matches.retain(|&(is_exact, _)| is_exact);
+        if matches.iter().any(|&(is_exact, ..)| is_exact) {
+            matches.retain(|&(is_exact, ..)| is_exact);
         }
         if matches.len() > 1 {
-            let moves = self.format_legal_moves(state);
-            return Err(format!("several moves have this name; choose one by number: {moves}"));
+            let moves = matches.iter().take(MAX_PROMPT_MOVES).map(|(_, number, mv)| {
+                format!("#{number} (gain {})", self.game().transition(state, mv).gain)
+            });
+            return Err(format!(
+                "several moves have this name; choose one by number: {}",
+                moves.collect::<Vec<_>>().join(", ")
+            ));
         }
         let number = text.strip_prefix('#').or((!has_numeric_name).then_some(text));
         let find_by_number = || {
@@ -105,7 +110,7 @@ impl Playable for CustomGame<'_> {
             }
             None => self.format_illegal_move(state),
         };
-        matches.pop().map(|(_, mv)| mv).or_else(find_by_number).ok_or_else(make_error)
+        matches.pop().map(|(.., mv)| mv).or_else(find_by_number).ok_or_else(make_error)
     }
 
     /// Where names have commas, `1,2` is one name, and not two moves by number.

@@ -113,11 +113,10 @@ impl<'a> AnyGame<'a> {
 
     pub(crate) fn select_engine(&self, name: &str) -> Result<AnyEngine, Error> {
         let engines = self.rules().describe_engines();
-        // The general engines of a game without a layout always hash, and omit the suffix.
-        let base_name =
-            name.strip_suffix("-hashed").filter(|_| self.rules().query_layout().is_none());
+        // A general engine that a game has in one form only answers to its name with or without the suffix.
         let is_base = |engine: &&AnyEngine| {
-            Some(engine.name) == base_name && engine.info.kind != EngineKind::Specialized
+            engine.name.trim_end_matches("-hashed") == name.trim_end_matches("-hashed")
+                && engine.info.kind != EngineKind::Specialized
         };
         let engine = engines.iter().find(|engine| engine.name == name || name == AUTO_ENGINE);
         engine.or_else(|| engines.iter().find(is_base)).cloned().ok_or_else(|| {

@@ -1,7 +1,7 @@
 //! One number.
 
 const NOT_WHOLE: &str = "is not a whole number";
-const TOO_LARGE: &str = "does not fit in 64 bits";
+const TOO_LARGE: &str = "does not fit in a signed 64-bit integer";
 
 /// The exact value of a decimal such as `-12`, `"12"`, `12.` or `1.2e+01`, or what is wrong with it.
 pub fn parse_number(token: &str) -> Result<i64, &'static str> {

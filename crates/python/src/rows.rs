@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use minimax_core::{ComponentMove, Score};
-use pyo3::{prelude::*, types::PyTuple};
+use pyo3::{exceptions::PyTypeError, prelude::*, types::PyTuple};
 use stones::embed::{AnyMove, AnyState};
 
 use crate::{
@@ -37,6 +37,11 @@ impl Rules {
     pub fn read_state(&self, state: &Bound<'_, PyAny>) -> PyResult<AnyState> {
         if self.kind != Kind::Impartial {
             return self.states.make_key(state).map(AnyState::new);
+        }
+        if state.try_iter().is_err() {
+            return Err(PyTypeError::new_err(format!(
+                "expected a position to be a collection of components, such as [{state:?}]; got {state:?}"
+            )));
         }
         let mut components = self.read_keys(state)?;
         components.sort_unstable();

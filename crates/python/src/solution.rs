@@ -1,6 +1,7 @@
 //! The queries of a solution.
 
 use std::{
+    cmp::Reverse,
     sync::{Mutex, PoisonError},
     thread::{self, ThreadId},
 };
@@ -16,6 +17,7 @@ use crate::{
     errors::{GameError, convert_error},
     problem::Problem,
     rows::{PackedRows, Rows, get_state_keys, list_move_keys},
+    rules::Kind,
     states::{Key, Schema},
 };
 
@@ -90,15 +92,25 @@ fn check_memory(needed: u64, limit: u64) -> Result<(), Error> {
     }
 }
 
-/// Plays the first legal move that has each of `moves` as its keys.
+/// Plays a legal move that has each of `moves` as its keys. Scored moves with one successor share
+/// their keys, so it is the best of them.
 fn play_moves(
-    game: &AnyGame,
+    solution: &mut minimax_core::Solution<AnyGame>,
+    kind: Kind,
     start: AnyState,
     moves: &[Vec<Key>],
 ) -> Result<Line<AnyState, AnyMove>, Error> {
+    let game = solution.game();
     let mut line = Line::new(game, start)?;
     for (turn, keys) in (1..).zip(moves) {
-        let mv = game.moves(line.end()).find(|mv| list_move_keys(mv) == *keys);
+        let is_match = |mv: &AnyMove| list_move_keys(mv) == *keys;
+        let mv = if kind == Kind::Scored {
+            let matches =
+                solution.move_values_at(line.end())?.into_iter().filter(|(mv, _)| is_match(mv));
+            matches.min_by_key(|&(_, value)| Reverse(value)).map(|(mv, _)| mv)
+        } else {
+            game.moves(line.end()).find(is_match)
+        };
         let make_error = || Error::IllegalMove {
             turn,
             state: format!("{:?}", line.end()),
@@ -193,7 +205,7 @@ impl Solution {
         let state = rules.read_state(state)?;
         let moves = moves.iter().map(|mv| rules.read_move(mv)).collect::<PyResult<Vec<_>>>()?;
         let (turns, end, totals, payoff, is_repeated, text) = self.run_query(py, |solution| {
-            let mut line = play_moves(solution.game(), state, &moves)?;
+            let mut line = play_moves(solution, rules.kind, state, &moves)?;
             solution.extend(&mut line, limit.unwrap_or(usize::MAX))?;
             let turns: Vec<_> = line
                 .turns()
@@ -231,7 +243,7 @@ impl Solution {
         let rules = &self.problem.rules;
         let moves = moves.iter().map(|mv| rules.read_move(mv)).collect::<PyResult<Vec<_>>>()?;
         let judgements: Vec<_> = self.run_query(py, |solution| {
-            let line = play_moves(solution.game(), solution.start().clone(), &moves)?;
+            let line = play_moves(solution, rules.kind, solution.start().clone(), &moves)?;
             let judgements =
                 solution.judge(&line.moves().cloned().collect::<Vec<_>>())?.into_iter();
             Ok(judgements

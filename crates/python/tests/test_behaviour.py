@@ -169,6 +169,37 @@ def test_judging_and_extending_take_moves_as_they_are_returned():
     assert kayles.judge(kayles.best_moves()[:1])[0].loss == 0
 
 
+@both_modes
+def test_a_successor_of_several_scored_moves_names_the_best(should_compile):
+    def moves(heap):
+        if heap:
+            yield heap - 1, 1
+            yield heap - 1, 5
+            yield heap - 1, 2
+
+    solution = solve_game(ScoredGame(1, moves), compile=should_compile)
+    assert solution.judge([0]) == [("first", 0, 5, 0, None, 0)]
+    assert solution.extend([0]).totals == (5, 0)
+
+
+@pytest.mark.parametrize("engine", ["tabulated", "memoized", "alpha-beta"])
+def test_a_game_with_ranges_accepts_each_general_engine(engine):
+    def moves(heap):
+        yield from range(max(heap - 3, 0), heap)
+
+    solution = solve_game(Game(8, moves), engine=engine)
+    assert solution.value == -1
+    assert solution.engine_name.startswith(engine)
+
+
+def test_an_argument_of_the_wrong_type_says_what_was_expected():
+    game = ImpartialGame([3], lambda row: [[part] for part in range(row)])
+    with pytest.raises(TypeError, match=r"collection of components, such as \[3\]"):
+        solve_game(game).get_grundy_value(3)
+    with pytest.raises(TypeError, match="max_memory in bytes"):
+        solve_game(game, max_memory="2G")
+
+
 def test_an_array_is_masked_where_play_does_not_reach():
     array = solve_game(Game(4, lambda heap: [heap - 2] if heap else [])).to_numpy()
     assert array.tolist() == [-1, None, 1, None, -1]

@@ -17,6 +17,14 @@ def run_example(name, arguments, text=""):
     return subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
 
 
+def test_an_ambiguous_move_lists_its_matches_with_their_gains():
+    script = """from stones import ScoredGame, run_cli
+run_cli(lambda start: ScoredGame(start, lambda n: [(0, 1), (n - 1, 2), (0, 5)] * (n > 0)))"""
+    command = [sys.executable, "-c", script, "explain", "3", "--after", "0"]
+    stderr = subprocess.run(command, capture_output=True, text=True, timeout=120).stderr
+    assert "choose one by number: #1 (gain 1), #3 (gain 5)" in stderr
+
+
 def test_the_package_installs_the_command():
     command = [Path(sys.executable).parent / "stones", *"solve ii 2 7 9 4 4 --json".split()]
     assert json.loads(subprocess.check_output(command))["alice"] == 10

@@ -158,6 +158,8 @@ def create_problem(
     keeps_variants: bool = False,
 ) -> _native.Problem:
     """Checks the limits, and finds the structure of a compiled game."""
+    if isinstance(max_memory, str):
+        raise TypeError(f"expected max_memory in bytes, such as 2e9; got {max_memory!r}")
     if max_memory is not None and not max_memory >= 0:
         raise ValueError(f"expected a max_memory of 0 bytes or more; got {max_memory!r}")
     if threads is not None and not 1 <= operator.index(threads) <= 1024:
