@@ -31,7 +31,7 @@ pub enum LayoutKind {
     Layers,
 }
 
-/// A method with a namesake in [`ZeroSumGame`] has a verb before it, to keep calls unambiguous.
+/// The method names differ from those of [`ZeroSumGame`], to keep calls unambiguous.
 pub trait Erased: Sync {
     fn create_initial_state(&self) -> AnyState;
     fn iter_moves<'s>(&'s self, state: &'s AnyState) -> BoxedIterator<'s, AnyMove>;
@@ -113,7 +113,7 @@ impl<'a> AnyGame<'a> {
 
     pub(crate) fn select_engine(&self, name: &str) -> Result<AnyEngine, Error> {
         let engines = self.rules().describe_engines();
-        // A general engine that a game has in one form only answers to its name with or without the suffix.
+        // Without an exact match, a general engine matches with or without the `-hashed` suffix.
         let is_base = |engine: &&AnyEngine| {
             engine.name.trim_end_matches("-hashed") == name.trim_end_matches("-hashed")
                 && engine.info.kind != EngineKind::Specialized

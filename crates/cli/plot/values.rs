@@ -14,7 +14,7 @@ const DRAW_COLOR: Color = Color { r: 230, g: 159, b: 0 };
 pub const LOSS_COLOR: Color = Color { r: 8, g: 48, b: 107 };
 
 /// The subject of the title, the cells and their legend.
-type Picture = (&'static str, Panel, Legend);
+type HeatMapParts = (&'static str, Panel, Legend);
 
 pub fn draw_values(
     game_title: &str,
@@ -33,7 +33,7 @@ pub fn draw_values(
     Ok(draw_heat_map(&format!("{subject}: {game_title}"), projection, &[panel], &legend))
 }
 
-fn color_outcomes(bins: &[Bin], has_draws: bool, is_losing_only: bool) -> Picture {
+fn color_outcomes(bins: &[Bin], has_draws: bool, is_losing_only: bool) -> HeatMapParts {
     let colors = [LOSS_COLOR, DRAW_COLOR, WIN_COLOR];
     let make_cell =
         |bin: &Bin| Cell { color: colors[(bin.sum.signum() + 1) as usize], label: None };
@@ -44,7 +44,7 @@ fn color_outcomes(bins: &[Bin], has_draws: bool, is_losing_only: bool) -> Pictur
 }
 
 /// A single losing state in a bin stays visible, which it would not in a mean.
-fn color_loss_counts(bins: &[Bin]) -> Picture {
+fn color_loss_counts(bins: &[Bin]) -> HeatMapParts {
     let max_count = bins.iter().map(|bin| bin.loss_count).fold(1, u64::max);
     let get_color = |fraction: f64| sample_gradient(BLUES, 0.45 + 0.55 * fraction);
     let make_cell = |bin: &Bin| {
@@ -59,7 +59,7 @@ fn color_loss_counts(bins: &[Bin]) -> Picture {
 }
 
 /// Red for the mover's losses and blue for their wins, with white at 0.
-fn color_means(bins: &[Bin], is_binned: bool) -> Picture {
+fn color_means(bins: &[Bin], is_binned: bool) -> HeatMapParts {
     let means = bins.iter().map(Bin::mean);
     let (min, max) = (means.clone().fold(0.0, f64::min), means.fold(0.0, f64::max));
     let max_magnitude = max.max(-min).max(f64::MIN_POSITIVE);

@@ -12,7 +12,8 @@ use crate::{
     states::Key,
 };
 
-/// `is_secondary` says that another engine has solved the game, so that this one must not give up.
+/// `is_secondary` says that another engine has solved the game, so this one falls back to
+/// a hash table instead of failing.
 pub fn create_growing_solver<'g, G: ZeroSumGame<State = Key>, V: Measure>(
     game: &'g G,
     rules: &'g Rules,
