@@ -68,9 +68,12 @@ impl<'a> Task<'a> {
 
     /// Refuses an engine that gives only a value, as `purpose` needs moves.
     pub fn require_queries(&self, purpose: &str) -> Result<(), Failure> {
-        let Some(engine) = &self.engine else { return Ok(()) };
-        let message = || format!("--engine {} gives no moves, which {purpose} needs", engine.name);
-        if engine.info.supports_queries { Ok(()) } else { Err(Failure::Usage(message())) }
+        match &self.engine {
+            Some(AnyEngine { name, .. }) if !self.supports_queries() => Err(Failure::Usage(
+                format!("--engine {name} gives no moves, which {purpose} needs"),
+            )),
+            _ => Ok(()),
+        }
     }
 
     /// Whether the engine is a general one, which visits the states along a whole line.

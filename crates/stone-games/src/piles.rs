@@ -54,11 +54,14 @@ impl Piles {
 
     /// The piles, from the front.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Score> + ExactSizeIterator {
-        self.suffix_sums.windows(2).map(|pair| pair[0] - pair[1])
+        self.iter_range(0..self.len())
     }
 
     /// The piles in `range`, which must be within the row.
-    pub(crate) fn iter_range(&self, range: Range<usize>) -> impl Iterator<Item = Score> {
+    pub(crate) fn iter_range(
+        &self,
+        range: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = Score> + ExactSizeIterator {
         self.suffix_sums[range.start..=range.end].windows(2).map(|pair| pair[0] - pair[1])
     }
 
